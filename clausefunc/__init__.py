@@ -1,0 +1,20 @@
+"""Clauses and function tags for English. For Spark, see `clausefunc.spark`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clausefunc.errors import ClausefuncError, InputError
+
+if TYPE_CHECKING:
+    from clausefunc.api.results import Clause, Document, Sentence
+    from clausefunc.api.tagger import Tagger, load
+
+__all__ = ["Clause", "ClausefuncError", "Document", "InputError", "Sentence", "Tagger", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `clausefunc --help` need not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'clausefunc' has no attribute {name!r}")
+    module = "tagger" if name in ("Tagger", "load") else "results"
+    return getattr(import_module(f"clausefunc.api.{module}"), name)

@@ -1,0 +1,3 @@
+from clausefunc.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Tagging from Python, without Spark."""

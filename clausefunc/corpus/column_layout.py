@@ -1,0 +1,77 @@
+"""Which column of a CoNLL file holds what, judged from its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from clausefunc.syntax.labels import INVENTORY, PHRASES
+
+PENN_POS = {*INVENTORY, "COMMA", "ADD", "AFX", "GW", "XX", "CODE", "-LSB-", "-RSB-"} - {*PHRASES, ""}
+_UNIVERSAL_POS = {*"ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ VERB X".split()}
+# What a value in each kind of column must look like.
+PATTERNS = {
+    "chunks": r"O|_|[BIESLU]-[A-Z]+",
+    "clauses": r"(\(S)*\*(S\))*",
+    "starts": "S|X",
+    "ends": "E|X",
+}
+# At least one value must also look like this, or it could be another column, such as entities.
+_TELLING = {"chunks": r".-(NP|VP|PP|ADJP|ADVP|SBAR)", "clauses": ".*", "starts": "S", "ends": "E"}
+MARKER = re.compile(
+    r"^[ \t\ufeff]*(?:-DOCSTART-|#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(?P<id>.*))?|#begin document).*\n?",
+    re.MULTILINE,
+)
+_SAMPLE_ROWS = 2000
+
+
+def find_layout(head: str) -> list[str]:
+    """A role for each column: index, word, pos, chunks, clauses, starts, ends or other."""
+    rows = _rows(head)
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True)) or [()]
+    is_numbered = width > 2 and columns[0][0][0] in "01" and _mostly(columns[0], r"\d+([-.]\d+)?")
+    roles = ["index", "word"] if is_numbered and len(columns[0]) > 1 else ["word"]
+    for values in columns[len(roles) :]:
+        role = _role(values)
+        roles.append("other" if role in roles else role)
+    return roles
+
+
+def looks_like_columns(head: str) -> bool:
+    rows, roles = _rows(head), find_layout(head)
+    regular = [row for row in rows if len(row) == len(roles)]
+    has_tags = (
+        bool({*roles} - {"index", "word", "other"})
+        or (roles[0] == "index" and len(roles) == 10 and "_" in regular[0])
+        or any(
+            _mostly(values, r"O|_|[BI]-[A-Z]+") or _share(values, _UNIVERSAL_POS) > 0.8
+            for values in list(zip(*regular, strict=True))[1:]
+        )
+    )
+    return has_tags and len(regular) > 1 and len(regular) >= 0.6 * len(rows)
+
+
+def _rows(head: str) -> list[list[str]]:
+    lines = MARKER.sub("", head).split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
+    stripped = (line.strip(" \t\ufeff") for line in lines)
+    return [
+        re.split(r" *\t[ \t]*" if "\t" in line else " +", line)
+        for line in stripped
+        if line and line[0] != "#"
+    ]
+
+
+def _role(values: Sequence[str]) -> str:
+    for role, pattern in PATTERNS.items():
+        if _mostly(values, pattern) and any(re.fullmatch(_TELLING[role], v) for v in set(values)):
+            return role
+    is_penn = _share(values, PENN_POS) >= 0.7 and any(value[0].isalpha() for value in values)
+    return "pos" if is_penn else "other"
+
+
+def _share(values: Sequence[str], allowed: set[str]) -> float:
+    return sum(value in allowed for value in values) / len(values)
+
+
+def _mostly(values: Sequence[str], pattern: str) -> bool:
+    return _share(values, {value for value in set(values) if re.fullmatch(pattern, value)}) >= 0.7

@@ -1,0 +1,44 @@
+"""The input formats, and how a file's name and first lines choose among them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from clausefunc.corpus import column_layout, columns, delimited, json_lines, parquet, text, trees
+from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
+
+
+@dataclass(frozen=True)
+class Format:
+    scan: Callable[[Any, str, ReadOptions], Iterator[Block | Reject]]
+    suffixes: tuple[str, ...] = ()
+    recognise: Callable[[str], bool] = lambda head: False
+    is_binary: bool = False
+
+
+# Content is tried in this order.
+FORMATS = {
+    "jsonl": Format(json_lines.scan, (".jsonl", ".ndjson", ".json"), json_lines.recognise),
+    "trees": Format(trees.scan, (".mrg", ".tree", ".trees", ".ptb", ".prd"), trees.recognise),
+    "conll": Format(columns.scan, (".conll", ".conllu"), column_layout.looks_like_columns),
+    "csv": Format(delimited.scan, (".csv",), delimited.recognise),
+    "tsv": Format(delimited.scan, (".tsv", ".tab")),
+    "parquet": Format(parquet.scan, is_binary=True),
+    "text": Format(text.scan),
+}
+_PARSERS = {"text": text.parse, "trees": trees.parse, "columns": columns.parse}
+# A file with such a name is often something else: CoNLL columns are tab-separated too.
+_LOOSE = ("tsv", "conll")
+
+
+def choose_format(suffix: str, head: str) -> str:
+    by_name = next((name for name, known in FORMATS.items() if suffix in known.suffixes), None)
+    if by_name and by_name not in _LOOSE:
+        return by_name
+    by_content = next((name for name, known in FORMATS.items() if known.recognise(head)), None)
+    return by_content or by_name or "text"
+
+
+def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
+    """The sentences of blocks that share one syntax."""
+    return _PARSERS[blocks[0].syntax.partition(":")[0]](blocks, options)

@@ -1,0 +1,201 @@
+"""A tagged batch as Arrow rows. Tokens, nodes and clauses are numbered within their sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clausefunc.arrays import Ints, Symbols, lists, offsets_of, substrings
+from clausefunc.corpus import schema, tree_writer
+from clausefunc.corpus.blocks import Parsed
+from clausefunc.syntax.batch import Batch, Forest, Spans
+from clausefunc.syntax.clause_spans import clause_spans
+from clausefunc.syntax.heads import find_heads
+from clausefunc.syntax.labels import tag_names, tag_of
+from clausefunc.syntax.lemmas import lemma
+from clausefunc.syntax.links import Links, enclosing, link
+from clausefunc.syntax.predications import Analysis, Kind, analyse
+
+Columns = Mapping[str, pa.Array | np.ndarray]
+
+
+def document_rows(
+    parsed: Parsed, tagged: Batch, model_id: str, run_id: str | None, keep_columns: Sequence[str]
+) -> pa.RecordBatch:
+    def from_blocks(values: Sequence[str | None]) -> pa.Array:
+        return pa.array(values, pa.string()).take(parsed.block)
+
+    blocks = parsed.blocks
+    columns = [
+        from_blocks([block.doc_id for block in blocks]),
+        from_blocks([block.source for block in blocks]),
+        from_blocks([block.record_id for block in blocks]),
+        *sentence_rows(tagged, parsed.numbers, model_id).flatten(),
+        pa.repeat(pa.scalar(run_id, pa.string()), len(tagged)),
+        *(from_blocks([block.fields.get(name) for block in blocks]) for name in keep_columns),
+    ]
+    return pa.RecordBatch.from_arrays(columns, schema=schema.row_schema(keep_columns))
+
+
+def sentence_rows(batch: Batch, numbers: Ints, model_id: str) -> pa.StructArray:
+    links, text = link(batch), batch.text
+    first, stop = batch.offsets[:-1], batch.offsets[1:]
+    if batch.clauses is None:
+        clauses, clause_of_node = _predications(batch, links)
+    else:
+        clauses, clause_of_node = _brackets(batch, batch.clauses), np.full(links.nodes, -1)
+    spans = clause_spans(batch)
+    bare_spans = _token_span(batch, spans.start, spans.end)
+    return _struct(
+        pa.struct(schema.SENTENCE),
+        {
+            "sentence": numbers,
+            "text": text.between(first, stop).fill_null(""),
+            "char_start": np.append(text.char_starts, 0)[np.where(first < stop, first, -1)],
+            "char_end": np.append(0, text.char_ends)[np.where(first < stop, stop, 0)],
+            "tokens": lists(batch.offsets, batch.words.strings()),
+            "token_starts": lists(batch.offsets, pa.array(text.char_starts)),
+            "token_ends": lists(batch.offsets, pa.array(text.char_ends)),
+            "pos": lists(batch.offsets, batch.pos.strings()),
+            "tree": tree_writer.write(batch),
+            "clauses": clauses,
+            "clause_spans": lists(batch.offsets_in(spans.start), _struct(schema.SPAN, bare_spans)),
+            "constituents": _constituents(batch, links, clause_of_node),
+            "cut": np.zeros(len(batch), np.bool_) if batch.cut is None else batch.cut,
+            "model_id": pa.repeat(model_id, len(batch)),
+        },
+    )
+
+
+def _constituents(batch: Batch, links: Links, clause: Ints) -> pa.ListArray:
+    forest = batch.trees
+    offsets, sentence = batch.offsets_in(forest.start), batch.sentence_of[forest.start]
+    head = find_heads(links).word[: links.nodes] - links.nodes
+    columns = {
+        **_token_span(batch, forest.start, forest.end),
+        "label": forest.label.strings(),
+        "tags": tag_names(forest.tags).strings(),
+        "parent": _index(forest.parent, offsets[sentence]),
+        "head": head - batch.offsets[sentence],
+        "clause": _index(clause, 0),
+    }
+    if batch.given_tags is not None:
+        columns["given_tags"] = tag_names(batch.given_tags).strings()
+    return lists(offsets, _struct(schema.CONSTITUENT, columns))
+
+
+def _predications(batch: Batch, links: Links) -> tuple[pa.ListArray, Ints]:
+    """The clauses, and the one that each node belongs to."""
+    found = analyse(links)
+    core = np.flatnonzero(found.is_core)
+    core = core[np.argsort(found.shown[core], kind="stable")]
+    shown, verb = found.shown[core], found.verb[core]
+    row_of = np.full(len(links.code), -1)
+    row_of[core] = np.arange(len(core))
+    row_of = row_of[found.host]
+
+    def text_of(first: Ints, last: Ints) -> pa.StringArray:
+        return batch.text.between(links.start[first], links.end[last])
+
+    tags = tag_names(found.tags[core])
+    spans = Spans(links.start[shown], links.end[shown], batch.trees.confidence[shown])
+    parent, owner = row_of[links.parent[found.top[core]]], row_of[links.parent[links.nodes : -1]]
+    columns = {
+        **_span_columns(batch, spans, parent, owner),
+        "marker": text_of(found.marker_first[core], found.marker_last[core]),
+        "label": batch.trees.label[shown].strings(),
+        "kind": Symbols(found.kind[core], [kind.name.lower() for kind in Kind]).strings(),
+        "finite": found.finite[core] > 0,
+        "function_tags": pa.array(
+            [name.split("-") if name else [] for name in tags.names], pa.list_(pa.string())
+        ).take(tags.codes),
+        "subject": text_of(found.subject[core], found.subject[core]),
+        "verb": text_of(verb, verb),
+        "lemma": _lemmas(batch, verb - links.nodes),
+        "adverbials": _adverbials(batch, found, row_of, len(core)),
+    }
+    offsets = batch.offsets_in(spans.start)
+    of_node = row_of[: links.nodes] - offsets[batch.sentence_of[batch.trees.start]]
+    return lists(offsets, _struct(schema.CLAUSE, columns)), of_node
+
+
+def _brackets(batch: Batch, spans: Spans) -> pa.ListArray:
+    parent, blank = enclosing(spans.start, spans.end), Symbols.missing(len(spans))
+    as_trees = Forest(spans.start, spans.end, spans.confidence, blank, parent, blank.codes)
+    owner = link(replace(batch, forest=as_trees)).parent[len(spans) : -1]
+    columns = _span_columns(batch, spans, parent, owner)
+    return lists(batch.offsets_in(spans.start), _struct(schema.CLAUSE, columns))
+
+
+def _span_columns(batch: Batch, spans: Spans, parent: Ints, owner: Ints) -> Columns:
+    """`owner` is the innermost clause of each token."""
+    depth, above = (parent >= 0).astype(np.int64), parent
+    while (above >= 0).any():  # each round doubles the reach
+        depth, above = depth + np.append(depth, 0)[above], np.append(above, -1)[above]
+    return {
+        **_token_span(batch, spans.start, spans.end),
+        "char_start": batch.text.char_starts[spans.start],
+        "char_end": batch.text.char_ends[spans.end - 1],
+        "text": batch.text.between(spans.start, spans.end),
+        "own_text": _own_texts(batch, spans, owner),
+        "depth": depth,
+        "parent": _index(parent, batch.offsets_in(spans.start)[batch.sentence_of[spans.start]]),
+        "confidence": pa.array(spans.confidence.round(3), mask=np.isnan(spans.confidence)),
+    }
+
+
+def _own_texts(batch: Batch, spans: Spans, owner: Ints) -> pa.StringArray:
+    """Each clause's own tokens with the space before each, less the commas that are left over."""
+    text, token = batch.text, np.flatnonzero(owner >= 0)
+    token = token[(token >= spans.start[owner[token]]) & (token < spans.end[owner[token]])]
+    token = token[np.argsort(owner[token], kind="stable")]
+    is_first = np.diff(owner[token], prepend=-1) != 0
+    starts = np.where(is_first, text.byte_starts[token], text.byte_ends[token - 1])
+    groups = offsets_of(np.bincount(owner[token], minlength=len(spans)))
+    joined = substrings(text.data, starts, text.byte_ends[token], groups)
+    tidied = pc.replace_substring(pc.replace_substring(joined, ",,", ""), ",.", ".")
+    return pc.utf8_trim(tidied, ",; \r\n")
+
+
+def _adverbials(batch: Batch, found: Analysis, row_of: Ints, rows: int) -> pa.ListArray:
+    node = np.flatnonzero(found.adverbial_of >= 0)
+    node = node[np.argsort(row_of[found.adverbial_of[node]], kind="stable")]
+    forest = batch.trees
+    columns = {
+        "function": tag_of(forest.tags[node], "form_function").strings(),
+        "text": batch.text.between(forest.start[node], forest.end[node]),
+    }
+    offsets = offsets_of(np.bincount(row_of[found.adverbial_of[node]], minlength=rows))
+    return lists(offsets, _struct(schema.ADVERBIAL, columns))
+
+
+def _lemmas(batch: Batch, tokens: Ints) -> pa.StringArray:
+    """Null for a negative token."""
+    words, pos, present = batch.words, batch.pos, np.maximum(tokens, 0)
+    keys = np.where(tokens < 0, -1, words.codes[present] * len(pos.names) + pos.codes[present])
+    pairs, codes = np.unique(keys, return_inverse=True)
+    split = (divmod(pair, len(pos.names)) for pair in pairs.tolist())
+    names = [lemma(words.names[word], pos.names[tag]) if word >= 0 else "" for word, tag in split]
+    return Symbols(codes, names).strings_or_null()
+
+
+def _token_span(batch: Batch, start: Ints, end: Ints) -> Columns:
+    origin = batch.offsets[batch.sentence_of[start]]
+    return {"token_start": start - origin, "token_end": end - origin}
+
+
+def _index(values: Ints, origin: Ints | int) -> pa.Array:
+    return pa.array((values - origin).astype(np.int32), mask=values < 0)
+
+
+def _struct(kind: pa.StructType, columns: Columns) -> pa.StructArray:
+    """Fields that are not among the columns are null."""
+    size = len(next(iter(columns.values())))
+    arrays = [columns.get(field.name) for field in kind]
+    arrays = [
+        pa.nulls(size, field.type) if array is None else pa.array(array, field.type)
+        for field, array in zip(kind, arrays, strict=True)
+    ]
+    return pa.StructArray.from_arrays(arrays, fields=list(kind))

@@ -1,0 +1,54 @@
+"""Trees as text, one a line."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clausefunc.arrays import Ints, Symbols, lists, string_buffers, substrings
+from clausefunc.syntax.batch import Batch, TreeSource
+from clausefunc.syntax.labels import TAGS, retag
+from clausefunc.syntax.spelling import tree_safe
+
+_FAILED_PARSE = "(())"
+
+
+def write(batch: Batch) -> pa.StringArray:
+    source = batch.tree_source
+    lines = _retagged(batch, source) if source else _built(batch)
+    return pc.if_else(np.diff(batch.offsets) > 0, lines, _FAILED_PARSE)
+
+
+def _with_tags(labels: Symbols, tags: Ints) -> Symbols:
+    pairs, codes = np.unique(labels.codes << len(TAGS) | tags, return_inverse=True)
+    split = (divmod(pair, 1 << len(TAGS)) for pair in pairs.tolist())
+    return Symbols(codes, [retag(labels.names[code], bits) for code, bits in split])
+
+
+def _built(batch: Batch) -> pa.StringArray:
+    forest, tokens = batch.trees, len(batch.words)
+    labels = _with_tags(forest.label, forest.tags).rename(lambda label: f"({label} ")
+    opening_at = np.searchsorted(forest.start, np.arange(tokens + 1))
+    pieces = pc.binary_join_element_wise(
+        pc.binary_join(lists(opening_at, labels.strings()), ""),
+        batch.pos.rename(lambda tag: f"({tree_safe(tag)} ").strings(),
+        batch.words.rename(tree_safe).strings(),
+        pc.binary_repeat(")", np.bincount(forest.end - 1, minlength=tokens) + 1),
+        "",
+    )
+    inner = pc.binary_join(lists(batch.offsets, pieces), " ")
+    return pc.binary_join_element_wise("(ROOT ", inner, ")", "")
+
+
+def _retagged(batch: Batch, source: TreeSource) -> pa.StringArray:
+    """The given text between the labels, and new labels in their places."""
+    labels = _with_tags(source.labels, batch.trees.tags)
+    names, bounds = string_buffers(pa.array(labels.names, pa.string()))
+    bounds += len(source.data)
+    node_offsets = batch.offsets_in(batch.trees.start)
+    firsts = 2 * node_offsets + np.arange(len(node_offsets))
+    label_at = 2 * np.arange(len(labels)) + batch.sentence_of[batch.trees.start] + 1
+    starts, ends = np.empty((2, firsts[-1]), np.int64)
+    starts[firsts[:-1]], ends[firsts[1:] - 1] = source.offsets[:-1], source.offsets[1:]
+    starts[label_at], ends[label_at] = bounds[labels.codes], bounds[labels.codes + 1]
+    ends[label_at - 1], starts[label_at + 1] = source.label_starts, source.label_ends
+    return substrings(np.concatenate([source.data, names]), starts, ends, firsts)

@@ -1,0 +1,76 @@
+"""The rows of a network's embedding table that add up to a word's vector."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from clausefunc.arrays import Ints, Symbols
+from clausefunc.syntax.spelling import plain
+
+HASHED_ROWS = 8192
+_LONGEST_PIECE = 20
+_SHAPES = str.maketrans(
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "d" * 10
+)
+_REPEATS = re.compile(r"(.)\1{2,}")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+class Lexicon:
+    """Table rows in this order: one of zeros, `pieces`, `words`, then hashed spellings.
+
+    `pieces` is a pretrained encoder's WordPiece vocabulary, which covers words that the training
+    data lacks. `words` are those that the training data has often enough to learn.
+    """
+
+    def __init__(self, pieces: Sequence[str], words: Sequence[str]) -> None:
+        self.pieces, self.words = pieces, words
+        self._piece_row = dict(zip(pieces, range(1, 1 + len(pieces)), strict=True))
+        self._hashed = 1 + len(pieces) + len(words)
+        self._word_row = dict(zip(words, range(1 + len(pieces), self._hashed), strict=True))
+        self._rows_of = lru_cache(maxsize=1 << 15)(self._describe)
+
+    def __len__(self) -> int:
+        return self._hashed + HASHED_ROWS
+
+    def rows(self, words: Symbols) -> Ints:
+        """For each of the names: first piece, last piece, word, shape and three affixes."""
+        return np.array([self._rows_of(name) for name in words.names], np.int64).reshape(-1, 7)
+
+    def _describe(self, token: str) -> tuple[int, ...]:
+        form = _unaccented(token)
+        word = form.lower()
+        first, last = self._outer_pieces(word)
+        shape = _REPEATS.sub(r"\1\1", form.translate(_SHAPES))
+        spellings = (
+            f"shape {shape[:4]} {shape[4:][-2:]} {last > 0}",
+            f"prefix {word[:3]}",
+            f"suffix {word[-2:]}",
+            f"ending {word[-4:]}",
+        )
+        hashed = [self._hashed + crc32(text.encode()) % HASHED_ROWS for text in spellings]
+        return first, last, self._word_row.get(word, 0), *hashed
+
+    def _outer_pieces(self, word: str) -> tuple[int, int]:
+        """The longest known start and end of a word. A compound ends in a word of its own."""
+        row = self._piece_row.get
+        if whole := row(word):
+            return whole, 0
+        sizes = range(min(len(word) - 1, _LONGEST_PIECE), 0, -1)
+        first = next(filter(None, (row(word[:size]) for size in sizes)), 0)
+        ends = (row("##" + word[-size:]) for size in sizes)
+        return first, row(word.rpartition("-")[2]) or next(filter(None, ends), 0)
+
+
+def frequent_words(words: Symbols, at_least: int) -> list[str]:
+    distinct = words.rename(lambda token: _unaccented(token).lower()).distinct()
+    return [distinct.names[code] for code in np.flatnonzero(np.bincount(distinct.codes) >= at_least)]
+
+
+def _unaccented(token: str) -> str:
+    form = plain(token)
+    return form if form.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", form))

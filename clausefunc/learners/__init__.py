@@ -1,0 +1,1 @@
+"""Learners: arrays in, arrays out. They know nothing of files or Spark."""

@@ -1,0 +1,1 @@
+"""The networks. Only `settings` and `runtime` can be imported without PyTorch."""

@@ -1,0 +1,115 @@
+"""Running trained networks, with ONNX Runtime alone."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from clausefunc.arrays import Floats, Ints, Mask, vector_kernel
+from clausefunc.learners import chart
+
+_TOKENS_PER_CALL = 768  # the states of that many stay in the processor's cache
+_THRESHOLD = 0.45  # F is highest when brackets above about half of F are kept
+
+
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
+    """A single-threaded session. Callers use more cores by running batches side by side."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+@dataclass(frozen=True)
+class Table:
+    """An embedding table in 8 bits, with a scale for each row."""
+
+    values: NDArray[np.int8]
+    scales: Floats
+
+    @classmethod
+    def of(cls, table: Floats) -> "Table":
+        scales = np.maximum(np.abs(table).max(axis=1), 1e-6) / 127
+        return cls(np.rint(table / scales[:, None]).astype(np.int8), scales.astype(np.float32))
+
+    def arrays(self) -> Mapping[str, NDArray[Any]]:
+        return {"values": self.values, "scales": self.scales}
+
+    def in_full(self) -> Floats:
+        return self.values * self.scales[:, None]
+
+    def sums(self, rows: Ints) -> Floats:
+        """The sum of each list of rows, and after them a vector of zeros, for index -1."""
+        sums = np.zeros((len(rows) + 1, self.values.shape[1]), np.float32)
+        _add_rows(self.values, self.scales, rows, sums)
+        return sums
+
+
+@vector_kernel
+def _add_rows(values: NDArray[np.int8], scales: Floats, rows: Ints, sums: Floats) -> None:
+    for index in range(len(rows)):
+        for row in rows[index]:
+            scale = scales[row]
+            for unit in range(values.shape[1]):
+                sums[index, unit] += np.float32(values[row, unit]) * scale
+
+
+class Brackets(NamedTuple):
+    """Predicted spans, in no particular order."""
+
+    start: Ints
+    end: Ints
+    chain: Ints
+    tags: Ints
+    confidence: Floats  # that the span is there, with this chain or one akin to it
+
+
+class SpanPredictor:
+    def __init__(self, encoder: bytes, labeller: bytes, fits: Floats, akin: Mask) -> None:
+        """`fits` (chain, tags) is 0 where the two go together and -inf where not.
+
+        `akin` (chain, chain) says which other chains would not make a prediction wrong.
+        """
+        self._encoder, self._labeller = open_session(encoder), open_session(labeller)
+        self._fits, self._akin = fits, akin
+
+    def predict(self, vectors: Floats, words: Ints, offsets: Ints) -> tuple[Ints, Brackets]:
+        """The class of each token and the brackets. `words` index `vectors`."""
+        token_class = np.zeros(len(words), np.int64)
+        found = [Brackets(*np.zeros((4, 0), np.int64), np.zeros(0))]
+        for starts, length in _equally_long(offsets):
+            tokens = starts + np.arange(length)[:, None]
+            edged = np.full((length + 2, len(starts)), -1)
+            edged[1:-1] = words[tokens]
+            token_logits, scores, gaps = self._encoder.run(None, {"vectors": vectors[edged]})
+            token_class[tokens] = token_logits.argmax(-1).T
+            found.append(self._brackets(scores, gaps, starts))
+        return token_class, Brackets(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _brackets(self, scores: Floats, gaps: Floats, starts: Ints) -> Brackets:
+        """The nested brackets with the fewest expected errors."""
+        probability = chart.marginals(scores, np.full(len(starts), scores.shape[1] - 1))
+        owner, start, end = chart.best_brackets(probability - _THRESHOLD)
+        if not len(owner):
+            return Brackets(start, end, start, end, np.zeros(0))
+        ends = gaps[owner[:, None], np.stack([start, end], axis=1)].reshape(len(owner), -1)
+        chain_logs, tag_logits = self._labeller.run(None, {"ends": ends})
+        chain = chain_logs.argmax(-1)
+        tags = (tag_logits + self._fits[chain]).argmax(-1)
+        confidence = probability[owner, start, end] * (np.exp(chain_logs) * self._akin[chain]).sum(-1)
+        return Brackets(starts[owner] + start, starts[owner] + end, chain, tags, confidence)
+
+
+def _equally_long(offsets: Ints) -> Iterator[tuple[Ints, int]]:
+    """The starts of sentences of one length at a time, so that there is no padding."""
+    lengths = offsets[1:] - offsets[:-1]
+    for length in np.unique(lengths[lengths > 0]).tolist():
+        starts = offsets[:-1][lengths == length]
+        at_once = max(_TOKENS_PER_CALL // length, 4)
+        for first in range(0, len(starts), at_once):
+            yield starts[first : first + at_once], length

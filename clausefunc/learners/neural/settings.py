@@ -1,0 +1,21 @@
+"""How a network is shaped and trained. The defaults were chosen on development data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    vectors: str = "google-bert/bert-base-uncased"  # a hub name or a folder; "" for none
+    embedding_size: int = 128
+    hidden_size: int = 128
+    layers: int = 2
+    epochs: int = 30
+    batch_size: int = 1000  # tokens or, for function tags, nodes
+    learning_rate: float = 0.004
+    weight_decay: float = 0.05
+    dropout: float = 0.2
+    word_dropout: float = 0.15
+    supplement_share: float = 0.5  # of the supplementary trees, drawn anew for each epoch
+    supplement_lacks: tuple[str, ...] = ("CLR",)  # tags that the supplement does not annotate
+    threads: int = 1
+    seed: int = 1

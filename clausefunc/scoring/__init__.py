@@ -1,0 +1,1 @@
+"""Gold against predicted: outcomes, their counts, and measures from counts."""

@@ -1,0 +1,1 @@
+"""Sentences, trees and what follows from them by rule."""

@@ -1,0 +1,37 @@
+"""One spelling for what treebanks and real text write in different ways.
+
+Models see only these forms, in training and in tagging. Output keeps the tokens as they came.
+"""
+
+import re
+import unicodedata
+
+_WHOLE_TOKENS = {"``": '"', "''": '"', "COMMA": ",", "–": "-", "---": "--", "$$": "/"}
+_ESCAPES = {
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **{"\\/": "/", "\\*": "*"},
+    # MASC's own escapes
+    **{"RSQUO": "'", "<bracket>": "[", "<$$bracket>": "]", "<curly>": "{", "<$$curly>": "}"},
+    **dict.fromkeys("`‘’ʼ´", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‐‑−", "-"),
+    **dict.fromkeys("—―", "--"),
+    **dict.fromkeys("\u00ad\u200b\ufeff", ""),
+}
+_ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+
+
+def plain(token: str) -> str:
+    if token in _WHOLE_TOKENS:
+        return _WHOLE_TOKENS[token]
+    unescaped = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], token)
+    return unicodedata.normalize("NFKC", unescaped) or token
+
+
+def plain_lower(token: str) -> str:
+    return plain(token).lower()
+
+
+def tree_safe(token: str) -> str:
+    """A token as it can stand between the brackets of a tree."""
+    return re.sub(r"[ \t-\r]", "\u00a0", token.replace("(", "-LRB-").replace(")", "-RRB-"))

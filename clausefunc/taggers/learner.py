@@ -1,0 +1,36 @@
+"""What training and tagging need to know of a learner."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clausefunc.arrays import Mask
+from clausefunc.learners.journal import Journal
+from clausefunc.syntax.batch import Batch
+from clausefunc.taggers.model import Model, Parts
+
+Tagger = Callable[[Batch], Batch]
+Need = Literal["pos", "chunks"]
+
+
+@dataclass(frozen=True)
+class Training:
+    corpus: Batch
+    supplementary: Mask  # the sentences that yield to the others' conventions
+    settings: Any
+    journal: Journal
+    start_from: Model | None = None
+
+
+@dataclass(frozen=True)
+class Learner:
+    layer: str  # parser, clauses or functions
+    name: str
+    defaults: Any  # a dataclass of settings
+    fit: Callable[[str, Training], Parts]  # one of the groups
+    load: Callable[[Model], Tagger]
+    groups: Callable[[Any], Sequence[str]] = lambda settings: ["all"]  # these train side by side
+    needs: tuple[Need, ...] = ()
+    needs_torch: bool = False
+    can_continue: bool = False
+    explain: Callable[[Model, Batch | None], Iterator[str]] | None = None

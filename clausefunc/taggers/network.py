@@ -1,0 +1,110 @@
+"""Tagging with the span network: whole trees, or clause brackets alone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from clausefunc.arrays import Ints, Mask, Symbols, offsets_of, ranges
+from clausefunc.features.brackets import BracketExamples, clause_examples, tree_examples
+from clausefunc.features.words import Lexicon
+from clausefunc.learners.chart import MAX_TOKENS
+from clausefunc.learners.neural.runtime import Brackets, SpanPredictor, Table
+from clausefunc.learners.neural.settings import NetworkSettings
+from clausefunc.syntax.batch import Batch, Forest, Spans
+from clausefunc.syntax.clause_spans import clause_spans
+from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
+from clausefunc.syntax.links import enclosing
+from clausefunc.syntax.spelling import plain
+from clausefunc.syntax.selection import select
+from clausefunc.taggers.learner import Learner, Training
+from clausefunc.taggers.model import Model, Parts
+
+_PAUSES = {",": 1, ":": 2, "--": 2, ";": 3, ".": 4, "?": 4, "!": 4}
+
+
+class SpanTagger:
+    def __init__(self, model: Model) -> None:
+        classes = model.json("classes")
+        self._lexicon = Lexicon(**model.json("lexicon"))
+        self._table = Table(**model.arrays("table"))
+        self._token_labels: list[str] = classes["tokens"]
+        chains = [chain.split(" ") for chain in classes["chains"]]
+        self._chain_offsets = offsets_of([len(chain) for chain in chains])
+        self._chain_labels = Symbols.of([label for chain in chains for label in chain])
+        self._bits = np.zeros((len(classes["tags"]), max(map(len, chains))), np.int64)
+        for number, tags in enumerate(classes["tags"]):
+            for depth, node in enumerate(tags.split(" ")[: self._bits.shape[1]]):
+                self._bits[number, depth] = bits_of(node.split("-"))
+        fits = np.full((len(chains), len(self._bits)), -np.inf, np.float32)
+        for chain, tags in classes["pairs"]:
+            fits[chain, tags] = 0
+        is_clause = np.array([bool({*chain} & {*CLAUSE_LABELS}) for chain in chains])
+        akin = np.outer(is_clause, is_clause) | np.eye(len(chains), dtype=np.bool_)
+        graphs = model.files["encoder.onnx"], model.files["labeller.onnx"]
+        self._predictor = SpanPredictor(*graphs, fits, akin)
+
+    def parse(self, batch: Batch) -> Batch:
+        """Adds trees with function tags, and POS tags where there are none."""
+        token_class, found, cut = self._predict(batch)
+        order = np.lexsort((-found.end, found.start))
+        chain = found.chain[order]
+        sizes = np.diff(self._chain_offsets)[chain]
+        span, slot = np.repeat(order, sizes), ranges(self._chain_offsets[chain], sizes)
+        start, end = found.start[span], found.end[span]
+        tags = self._bits[found.tags[span], slot - self._chain_offsets[found.chain[span]]]
+        labels, parent = self._chain_labels[slot], enclosing(start, end)
+        forest = Forest(start, end, found.confidence[span], labels, parent, tags)
+        pos = batch.pos.replace(batch.pos.among([""]), Symbols(token_class, self._token_labels))
+        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=cut)
+
+    def find_clauses(self, batch: Batch) -> Batch:
+        _, found, cut = self._predict(batch)
+        return replace(batch, clauses=Spans.nest(found.start, found.end, found.confidence), cut=cut)
+
+    def _predict(self, batch: Batch) -> tuple[Ints, Brackets, Mask]:
+        cut = np.diff(batch.offsets) > MAX_TOKENS
+        vectors = self._table.sums(self._lexicon.rows(batch.words))
+        pieces = _pieces(batch, cut) if cut.any() else batch.offsets
+        return *self._predictor.predict(vectors, batch.words.codes, pieces), cut
+
+
+def _pieces(batch: Batch, too_long: Mask) -> Ints:
+    """Sentence offsets with further cuts, each after the strongest pause within reach."""
+    strength = batch.words.lookup(lambda word: _PAUSES.get(plain(word), 0))
+    cuts = []
+    for start, end in zip(batch.offsets[:-1][too_long], batch.offsets[1:][too_long], strict=True):
+        while end - start > MAX_TOKENS:
+            earliest = start + MAX_TOKENS // 4
+            start = earliest + 1 + strength[earliest : start + MAX_TOKENS // 2].argmax()
+            cuts.append(start)
+    return np.sort(np.concatenate([batch.offsets, cuts]))
+
+
+def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) -> Parts:
+    from clausefunc.taggers.network_training import train_spans  # needs PyTorch
+
+    lengths = np.diff(training.corpus.offsets)
+    usable = (lengths > 0) & (lengths <= MAX_TOKENS)
+    examples = examples_of(select(training.corpus, usable))
+    return train_spans(examples, replace(training, supplementary=training.supplementary[usable]))
+
+
+PARSER = Learner(
+    "parser",
+    "network",
+    NetworkSettings(),
+    lambda _, training: _fit(training, tree_examples),
+    lambda model: SpanTagger(model).parse,
+    needs_torch=True,
+    can_continue=True,
+)
+CLAUSES = Learner(
+    "clauses",
+    "network",
+    NetworkSettings(epochs=40, batch_size=600, dropout=0.3),
+    lambda _, training: _fit(training, lambda batch: clause_examples(batch, clause_spans(batch))),
+    lambda model: SpanTagger(model).find_clauses,
+    needs_torch=True,
+    can_continue=True,
+)

@@ -1,0 +1,37 @@
+"""All learners. For each layer, the most accurate comes first and is the default."""
+
+from importlib.util import find_spec
+
+from clausefunc.errors import ClausefuncError, UsageError
+from clausefunc.taggers import function_network, memory_clauses, network, tree_functions
+from clausefunc.taggers.learner import Learner
+
+LEARNERS = (
+    network.PARSER,
+    network.CLAUSES,
+    memory_clauses.LEARNER,
+    function_network.LEARNER,
+    tree_functions.LEARNER,
+)
+_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub")
+
+
+def learners_for(layer: str) -> list[Learner]:
+    return [learner for learner in LEARNERS if learner.layer == layer]
+
+
+def find_learner(layer: str, name: str | None = None) -> Learner:
+    for learner in learners_for(layer):
+        if name in (None, learner.name):
+            return learner
+    known = ", ".join(f"{learner.layer}/{learner.name}" for learner in LEARNERS)
+    raise UsageError(f"there is no learner {name!r} for {layer!r}; this release has {known}")
+
+
+def check_trainable(learner: Learner) -> None:
+    if learner.needs_torch and not all(map(find_spec, _TRAIN_EXTRA)):
+        others = [other.name for other in learners_for(learner.layer) if not other.needs_torch]
+        raise ClausefuncError(
+            f"the {learner.name} learner needs the train extra: pip install '.[train]' in the "
+            "checkout" + "".join(f", or use --learner {name}" for name in others)
+        )

@@ -1,0 +1,48 @@
+"""Tagging strings that are already in memory, for the Python API and the SQL functions."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from clausefunc.arrays import lists
+from clausefunc.corpus import formats
+from clausefunc.corpus.blocks import Block, ReadOptions, Reject, find_undecodable
+from clausefunc.corpus.limits import MAX_RECORD_CHARS
+from clausefunc.corpus.reading import gather
+from clausefunc.corpus.records import TOO_LONG
+from clausefunc.corpus.rows import sentence_rows
+from clausefunc.taggers.pipeline import Pipeline
+
+Syntax = Literal["text", "trees"]
+
+
+class Tagged(NamedTuple):
+    sentences: pa.ListArray  # a list for each string
+    rejects: list[Reject]  # the source of each is its string's place in `sentences`
+
+
+def tag_strings(
+    pipeline: Pipeline, strings: Iterable[str], syntax: Syntax, options: ReadOptions
+) -> Iterator[Tagged]:
+    for group in gather(Block("", syntax, string) for string in strings):
+        if isinstance(group, list):
+            yield _tag(pipeline, group, options)
+
+
+def _tag(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Tagged:
+    blocks, rejects = [], []
+    for place, block in enumerate(group):
+        reason = TOO_LONG if len(block.text) > MAX_RECORD_CHARS else ""
+        if find_undecodable(block.text):
+            reason = "this text holds a lone surrogate, so it was decoded wrongly"
+        if reason:
+            rejects.append(Reject(str(place), 1, reason))
+        blocks.append(replace(block, source=str(place), text="" if reason else block.text))
+    parsed = formats.parse(blocks, options)
+    model_id = pipeline.model_id(trees_given=parsed.batch.forest is not None)
+    rows = sentence_rows(pipeline.tag(parsed.batch), parsed.numbers, model_id)
+    offsets = np.searchsorted(parsed.block, np.arange(len(blocks) + 1))
+    return Tagged(lists(offsets, rows), [*rejects, *parsed.rejects])
