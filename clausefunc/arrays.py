@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from logging import getLogger
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 import pyarrow as pa
+from numba.core import event
 from numpy.typing import DTypeLike, NDArray
 
 Ints = NDArray[np.int64]
@@ -15,6 +18,23 @@ Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: event.Event) -> None:
+        if compilation.data["dispatcher"].__module__.startswith("clausefunc."):
+            _say_compiling()
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+@cache
+def _say_compiling() -> None:
+    getLogger(__name__).info("compiling for this machine; later runs start at once")
+
+
+event.register("numba:compile", _CompilationNotice())
 
 
 def kernel(function: _Function) -> _Function:

@@ -15,3 +15,7 @@ class InputError(ClausefuncError):
     def __init__(self, reason: str, line: int = 1) -> None:
         super().__init__(reason)
         self.line = line
+
+
+class BusyError(ClausefuncError):
+    """Another run holds the warehouse. The command line exits with 75, for "try again"."""

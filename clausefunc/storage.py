@@ -41,6 +41,11 @@ class Storage:
     hadoop: Mapping[str, str] = field(default_factory=dict, repr=False)
     _opened: dict[str, fs.FileSystem] = field(default_factory=dict, repr=False, compare=False)
 
+    @classmethod
+    def for_spark(cls, settings: Mapping[str, str]) -> "Storage":
+        prefix = "spark.hadoop."
+        return cls({key.removeprefix(prefix): settings[key] for key in settings if key.startswith(prefix)})
+
     def locate(self, location: str) -> tuple[fs.FileSystem, str]:
         uri = _URI.match(location)
         if not uri:

@@ -17,6 +17,7 @@ import pyarrow as pa
 from clausefunc.corpus import formats, parquet
 from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject, document_id, with_newlines
 from clausefunc.corpus.paths import STANDARD_INPUT, File
+from clausefunc.corpus.schema import row_schema
 from clausefunc.errors import InputError, UsageError
 from clausefunc.storage import Storage, is_local
 
@@ -29,6 +30,7 @@ _MARKUP = re.compile(r"\s*(<\?xml|<!doctype html|<html|\{\\rtf)", re.IGNORECASE)
 def check_options(options: ReadOptions) -> None:
     if options.format not in (None, *formats.FORMATS):
         raise UsageError(f"--format must be one of {', '.join(formats.FORMATS)}")
+    row_schema(options.keep_columns)
     try:
         "".encode(options.encoding)
     except LookupError:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from clausefunc.errors import UsageError
+
 
 @dataclass(frozen=True)
 class NetworkSettings:
@@ -9,7 +11,7 @@ class NetworkSettings:
     embedding_size: int = 128
     hidden_size: int = 128
     layers: int = 2
-    epochs: int = 30
+    epochs: int = 64
     batch_size: int = 1000  # tokens or, for function tags, nodes
     learning_rate: float = 0.004
     weight_decay: float = 0.05
@@ -19,3 +21,10 @@ class NetworkSettings:
     supplement_lacks: tuple[str, ...] = ("CLR",)  # tags that the supplement does not annotate
     threads: int = 1
     seed: int = 1
+
+    def __post_init__(self) -> None:
+        counts = self.layers, self.epochs, self.batch_size, self.threads
+        if min(counts) < 1 or min(self.embedding_size, self.hidden_size) < 8:
+            raise UsageError("sizes must be at least 8, and all other counts at least 1")
+        if not all(0 <= share < 1 for share in (self.dropout, self.word_dropout)):
+            raise UsageError("dropout must be at least 0 and below 1")

@@ -1,0 +1,68 @@
+"""What `tag` can write. Each output turns a parsed batch into text, on any thread."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clausefunc.corpus import columns, html, terminal, tree_writer
+from clausefunc.corpus.blocks import Parsed
+from clausefunc.corpus.json_writer import to_json
+from clausefunc.taggers.pipeline import Pipeline
+
+
+def _write_lines(batches: Iterable[pa.StringArray]) -> None:
+    for lines in batches:
+        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+        if len(lines):
+            sys.stdout.buffer.writelines([whole[0].as_buffer(), b"\n"])
+            sys.stdout.buffer.flush()
+
+
+@dataclass(frozen=True)
+class Output:
+    render: Callable[[Pipeline, Parsed, Sequence[str]], Any]
+    write: Callable[[Iterable[Any]], None] = _write_lines
+
+
+def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
+    return to_json(pipeline.rows(parsed, None, kept).to_struct_array())
+
+
+def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
+    return tree_writer.write(pipeline.tag(parsed.batch))
+
+
+def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
+    return columns.write(pipeline.tag(parsed.batch, trees=False))
+
+
+def _rows(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.RecordBatch:
+    return pipeline.rows(parsed)
+
+
+def _each_row(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+    return (row for batch in batches for row in batch.to_pylist())
+
+
+def _write_html(batches: Iterable[pa.RecordBatch]) -> None:
+    sys.stdout.writelines(html.page(_each_row(batches)))
+
+
+def _write_brackets(batches: Iterable[pa.RecordBatch]) -> None:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for row in _each_row(batches):
+        print(terminal.draw(row, colour=colour))
+
+
+OUTPUTS = {
+    "jsonl": Output(_jsonl),
+    "trees": Output(_trees),
+    "conll": Output(_conll),
+    "html": Output(_rows, _write_html),
+    "brackets": Output(_rows, _write_brackets),
+}

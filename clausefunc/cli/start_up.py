@@ -1,0 +1,16 @@
+"""Keeping the start of the commands without Spark short."""
+
+import sys
+from importlib.abc import MetaPathFinder
+
+
+class _Absent(MetaPathFinder):
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name in ("pandas", "scipy"):
+            raise ModuleNotFoundError(f"{name} is skipped in this process", name=name)
+
+
+def skip_slow_imports() -> None:
+    """Arrow imports pandas, and Numba SciPy, just to see if they are there. It doubles the start."""
+    if "pandas" not in sys.modules:
+        sys.meta_path.insert(0, _Absent())

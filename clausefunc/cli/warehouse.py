@@ -1,0 +1,151 @@
+"""The commands that fill, query and look after a warehouse."""
+
+from logging import getLogger
+from typing import Annotated
+
+from typer import Argument, Option
+
+from clausefunc.cli import options as o
+from clausefunc.cli.printing import PRINTERS
+from clausefunc.corpus.limits import MAX_REJECTED_SHARE
+from clausefunc.errors import UsageError
+
+_log = getLogger(__name__)
+
+
+def tag_corpus(
+    warehouse: o.Warehouse,
+    paths: o.OptionalPaths = None,
+    table: Annotated[list[str] | None, Option(metavar="NAME", help="A catalog table to tag.")] = None,
+    model: o.Models = None,
+    retag: Annotated[
+        bool, Option("--retag", help="Tag everything anew, with these or the bundled models.")
+    ] = False,
+    prune: Annotated[
+        bool, Option("--prune", help="Remove the rows of files and records that have vanished.")
+    ] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be done.")] = False,
+    format: o.Format = None,
+    encoding: o.Encoding = "utf-8",
+    text_column: o.TextColumn = None,
+    id_column: o.IdColumn = None,
+    keep_columns: o.KeepColumns = None,
+    sentence_per_line: o.SentencePerLine = False,
+    keep_tags: o.KeepTags = False,
+    source: o.Source = None,
+    max_rejects: o.MaxRejects = MAX_REJECTED_SHARE,
+    slice_mb: Annotated[
+        float | None,
+        Option(min=1e-6, metavar="MB", help="Text to tag between commits. [default: 50 a core]"),
+    ] = None,
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Tag what is new or changed in a corpus, on Spark, into Delta tables.
+
+    \b
+    clausefunc tag-corpus articles/ --warehouse warehouse
+    clausefunc tag-corpus posts.jsonl.gz --warehouse warehouse --keep-columns date,author
+    """
+    from clausefunc.spark import nightly
+
+    request = nightly.Request(
+        paths=paths or (),
+        tables=table or (),
+        models=model or (),
+        options=o.read_options(format, encoding, text_column, id_column, keep_columns, sentence_per_line),
+        source=source,
+        keep_tags=keep_tags,
+        retag=retag,
+        prune=prune,
+        dry_run=dry_run,
+        max_rejects=max_rejects,
+        slice_bytes=max(int(slice_mb * 1e6), 1) if slice_mb else None,
+    )
+    with o.session(conf, verbose) as spark:
+        nightly.tag_corpus(spark, warehouse, request)
+
+
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY", help="Spark SQL.")],
+    warehouse: Annotated[str | None, Option(metavar="DIR", help="Whose tables to query.")] = None,
+    also: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=DIR", help="Another warehouse, as NAME_clauses, NAME_tokens ..."),
+    ] = None,
+    to: Annotated[str, Option(metavar="NAME", help="table, csv or jsonl.")] = "table",
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Query a warehouse's tables and views, or tag text inside a query.
+
+    \b
+    clausefunc sql "SELECT kind, count(*) FROM clauses GROUP BY kind" --warehouse warehouse
+    clausefunc sql "SELECT inline(tag_clauses('We left when it rained.'))" --to jsonl
+    """
+    if to not in PRINTERS:
+        raise UsageError(f"--to must be one of {', '.join(PRINTERS)}")
+    from clausefunc.spark.queries import run_query
+
+    warehouses = {f"{name}_": folder for name, folder in o.pairs(also, "--also").items()}
+    with o.session(conf, verbose) as spark:
+        PRINTERS[to](*run_query(spark, query, warehouses | ({"": warehouse} if warehouse else {})))
+
+
+def report(
+    warehouse: o.Warehouse,
+    out: Annotated[str, Option(metavar="FILE", help="The HTML page to write.")],
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Draw a warehouse's runs, rejects, statistics and scores on one page.
+
+    \b
+    clausefunc report --warehouse warehouse --out report.html
+    """
+    from clausefunc.report.page import render
+    from clausefunc.spark.overview import overview
+    from clausefunc.spark.warehouse import Warehouse
+    from clausefunc.storage import normalise
+
+    with o.session(conf, verbose) as spark:
+        opened = Warehouse(spark, warehouse).require()
+        opened.storage.write(normalise(out), render(warehouse, overview(opened)).encode())
+    _log.info("wrote %s", out)
+
+
+def compact(
+    warehouse: o.Warehouse,
+    retain_days: Annotated[int, Option(metavar="N", help="Keep replaced files this long.")] = 7,
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Merge a warehouse's small files, and delete those replaced long ago.
+
+    \b
+    clausefunc compact --warehouse warehouse
+    """
+    from clausefunc.spark import upkeep
+
+    with o.session(conf, verbose) as spark:
+        upkeep.compact(spark, warehouse, retain_days)
+
+
+def register(
+    warehouse: o.Warehouse,
+    schema: Annotated[str, Option(metavar="NAME", help="Where the names go.")] = "clausefunc",
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Put a warehouse's tables and views in your catalog, for spark-sql and other clients.
+
+    \b
+    clausefunc register --warehouse warehouse --schema news
+    """
+    from clausefunc.spark.views import register_in_catalog
+    from clausefunc.spark.warehouse import Warehouse
+
+    # Spark's default catalog would forget the names when this command ends.
+    with o.session(["spark.sql.catalogImplementation=hive", *(conf or ())], verbose) as spark:
+        register_in_catalog(Warehouse(spark, warehouse).require(), schema)
+    _log.info("registered %s.sentences, %s.clauses and the others", schema, schema)

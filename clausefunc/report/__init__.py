@@ -1,0 +1,1 @@
+"""Scores and warehouses, laid out for people."""

@@ -1,0 +1,45 @@
+"""The state of long training in a folder, where executors write it and the driver watches it."""
+
+import hashlib
+from dataclasses import dataclass
+
+from clausefunc.storage import Storage
+
+_PROGRESS = ".progress"
+
+
+@dataclass(frozen=True)
+class FileJournal:
+    file: str
+    storage: Storage
+
+    def load(self) -> bytes | None:
+        return self.storage.read(self.file)
+
+    def save(self, state: bytes, progress: str) -> None:
+        self.storage.write(self.file, state)
+        self.storage.write(self.file + _PROGRESS, progress.encode())
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    folder: str
+    storage: Storage
+
+    def journal(self, key: str) -> FileJournal:
+        """The key must change with anything that would change what is learned."""
+        return FileJournal(f"{self.folder}/{key}", self.storage)
+
+    def progress(self) -> str:
+        notes = [file for file in self.storage.children(self.folder) if file.path.endswith(_PROGRESS)]
+        if not notes:
+            return ""
+        latest = max(notes, key=lambda file: file.mtime_ns)
+        return (self.storage.read(f"{self.folder}/{latest.base_name}") or b"").decode()
+
+    def clear(self) -> None:
+        self.storage.delete(self.folder)
+
+
+def key_of(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]

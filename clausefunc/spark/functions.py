@@ -1,0 +1,110 @@
+"""Tagging inside the caller's own session: a DataFrame's column, or any text in a query.
+
+Only what Spark Connect offers is used here, and models travel inside the UDF.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_type
+
+from clausefunc.arrays import lists, offsets_of, owners
+from clausefunc.corpus.blocks import ReadOptions
+from clausefunc.corpus.schema import CLAUSE, SENTENCE
+from clausefunc.errors import UsageError
+from clausefunc.spark.session import storage_of
+from clausefunc.spark.sources import quoted
+from clausefunc.taggers.pipeline import Pipeline
+from clausefunc.taggers.texts import Syntax, Tagged, tag_strings
+
+_SENTENCE = pa.struct([*SENTENCE, ("error", pa.string())])
+_CLAUSE = pa.struct([("sentence", pa.int32()), *CLAUSE, ("error", pa.string())])
+FUNCTIONS = ("tag_sentences", "tag_clauses", "tag_tree")
+
+
+def add_sentences(
+    rows: DataFrame,
+    text_column: str = "text",
+    output_column: str = "sentences",
+    *,
+    models: Sequence[str] = (),
+    sentence_per_line: bool = False,
+) -> DataFrame:
+    """Adds an array of tagged sentences to each row: null for a null text, empty for an empty one."""
+    if output_column.lower() in (name.lower() for name in rows.columns):
+        raise UsageError(f"there is a column {output_column!r} already; choose another output_column")
+    options = ReadOptions(sentence_per_line=sentence_per_line)
+    function = _udf(_load(rows.sparkSession, models), "text", options, _sentences, pa.list_(_SENTENCE))
+    column = quoted(text_column) if text_column in rows.columns else F.col(text_column)
+    return rows.withColumn(output_column, function(column))
+
+
+def register_functions(spark: SparkSession, *, models: Sequence[str] = ()) -> None:
+    """Makes tag_sentences(text), tag_clauses(text) and tag_tree(tree) available in SQL."""
+    register(spark, _load(spark, models), FUNCTIONS)
+
+
+def register(spark: SparkSession, pipeline: Pipeline, names: Iterable[str]) -> None:
+    shapes: dict[str, tuple[Syntax, Callable[[Tagged], pa.Array], pa.DataType]] = {
+        "tag_sentences": ("text", _sentences, pa.list_(_SENTENCE)),
+        "tag_clauses": ("text", _clauses, pa.list_(_CLAUSE)),
+        "tag_tree": ("trees", _sentences, pa.list_(_SENTENCE)),
+    }
+    for name in names:
+        syntax, shape, kind = shapes[name]
+        spark.udf.register(name, _udf(pipeline, syntax, ReadOptions(), shape, kind))
+
+
+def _load(spark: SparkSession, models: Sequence[str]) -> Pipeline:
+    return Pipeline.load([models] if isinstance(models, str) else models, storage_of(spark))
+
+
+def _udf(
+    pipeline: Pipeline,
+    syntax: Syntax,
+    options: ReadOptions,
+    shape: Callable[[Tagged], pa.Array],
+    kind: pa.DataType,
+) -> Any:
+    def tag(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        for batch in batches:
+            texts, done = batch.cast(pa.large_string()), 0
+            strings = (text.as_py() or "" for text in texts)
+            # Small results, one after another: a whole batch of long texts would fill the memory.
+            for tagged in tag_strings(pipeline, strings, syntax, options):
+                result = shape(tagged)
+                yield pc.if_else(texts.slice(done, len(result)).is_valid(), result, None)
+                done += len(result)
+
+    return F.arrow_udf(tag, from_arrow_type(kind))  # type: ignore[call-overload]
+
+
+def _sentences(tagged: Tagged) -> pa.ListArray:
+    sentences = tagged.sentences
+    return _with_errors(sentences.values.flatten(), sentences.offsets, _SENTENCE, tagged)
+
+
+def _clauses(tagged: Tagged) -> pa.ListArray:
+    sentences = tagged.sentences.values
+    clauses = sentences.field("clauses")
+    numbers = sentences.field("sentence").take(clauses.value_parent_indices())
+    offsets = clauses.offsets.take(tagged.sentences.offsets)
+    return _with_errors([numbers, *clauses.values.flatten()], offsets, _CLAUSE, tagged)
+
+
+def _with_errors(
+    columns: list[pa.Array], offsets: pa.Array, kind: pa.StructType, tagged: Tagged
+) -> pa.ListArray:
+    """What cannot be read becomes an element with only `error` set: it neither fails nor vanishes."""
+    items = pa.StructArray.from_arrays([*columns, pa.nulls(len(columns[0]), pa.string())], fields=list(kind))
+    if not tagged.rejects:
+        return pa.ListArray.from_arrays(offsets, items)
+    errors = pa.array([{"error": reject.reason} for reject in tagged.rejects], kind)
+    row = np.append(owners(offsets.to_numpy()), [int(reject.source) for reject in tagged.rejects])
+    merged = pa.concat_arrays([items, errors]).take(np.argsort(row, kind="stable"))
+    return lists(offsets_of(np.bincount(row, minlength=len(offsets) - 1)), merged)

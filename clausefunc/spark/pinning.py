@@ -1,0 +1,29 @@
+"""Which models a night uses: those that the warehouse was tagged with, unless told to retag."""
+
+from clausefunc.errors import UsageError
+from clausefunc.spark.warehouse import State, Warehouse
+from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline
+
+
+def choose_models(warehouse: Warehouse, asked: Pipeline, *, retag: bool) -> tuple[Pipeline, State]:
+    """The state is the warehouse's own, or the one to save before tagging with other models."""
+    state = warehouse.state() or State()
+    if retag or not state.generation:
+        defaults = {layer: asked.model(layer).id for layer in BUNDLED_LAYERS}
+        chosen = {layer: model.id for layer, model in asked.chosen.items()}
+        generation = state.generation + 1
+        return asked, State(state.format, generation, chosen, defaults, asked.keep_tags)
+    in_use = state.defaults | state.chosen
+    others = [model.id for layer, model in asked.chosen.items() if in_use.get(layer) != model.id]
+    if others or asked.keep_tags > state.keep_tags:
+        raise UsageError(
+            f"{warehouse.location} is tagged with {', '.join(in_use.values())}; add --retag to "
+            f"tag it anew with {', '.join(others) or '--keep-tags'}"
+        )
+    return stored_pipeline(warehouse), state
+
+
+def stored_pipeline(warehouse: Warehouse) -> Pipeline:
+    state = warehouse.state() or State()
+    models = {layer: warehouse.model(id_) for layer, id_ in (state.defaults | state.chosen).items()}
+    return Pipeline({layer: models[layer] for layer in state.chosen}, state.keep_tags, models)

@@ -1,0 +1,31 @@
+"""Running a user's query over a warehouse."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from clausefunc.spark import functions, views
+from clausefunc.spark.pinning import stored_pipeline
+from clausefunc.spark.tables import TABLES
+from clausefunc.spark.warehouse import Warehouse
+from clausefunc.taggers.pipeline import Pipeline
+
+
+def run_query(
+    spark: SparkSession, query: str, warehouses: Mapping[str, str]
+) -> tuple[Sequence[str], Iterator[Sequence[Any]]]:
+    """The column names and rows. `warehouses` are by the prefix of their names, "" for the main one.
+
+    The SQL functions use the main warehouse's models.
+    """
+    words = set(re.findall(r"\w+", query.lower()))
+    opened = {prefix: Warehouse(spark, folder).require() for prefix, folder in warehouses.items()}
+    for prefix, warehouse in opened.items():
+        names = [n for n in (*TABLES, *views.VIEWS) if "show" in words or prefix.lower() + n in words]
+        views.register(warehouse, names, prefix)
+    if used := words.intersection(functions.FUNCTIONS):
+        functions.register(spark, stored_pipeline(opened[""]) if "" in opened else Pipeline(), used)
+    result = spark.sql(query)
+    return result.columns, result.toLocalIterator(prefetchPartitions=True)

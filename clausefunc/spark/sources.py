@@ -1,0 +1,129 @@
+"""Files and tables as a DataFrame of blocks. All reading happens on the executors."""
+
+import heapq
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from clausefunc.corpus import formats
+from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.corpus.paths import File
+from clausefunc.corpus.reading import BATCH_CHARS, gather, scan_file
+from clausefunc.corpus.records import Columns
+from clausefunc.errors import ClausefuncError, InputError
+from clausefunc.spark.session import storage_of
+from clausefunc.spark.warehouse import local_frame
+
+# A row is a block or, if it has a reason, a reject.
+SCANNED = pa.schema(
+    [
+        *((name, pa.string()) for name in ("doc_id", "source", "record_id", "syntax", "text")),
+        *((name, pa.int64()) for name in ("line", "piece", "char_offset", "first_sentence")),
+        ("fields", pa.list_(pa.string())),
+        ("is_record", pa.bool_()),
+        ("reason", pa.string()),
+        ("fatal", pa.bool_()),
+        ("transient", pa.bool_()),
+    ]
+)
+_BLOCK_FIELDS = [field.name for field in fields(Block)]
+_FILES = pa.schema([("task", pa.int32()), ("location", pa.binary()), ("source", pa.string())])
+_TASK_BYTES = 64 << 20
+_OPENING_BYTES = 20_000  # what opening a file costs, as bytes read
+Batches = Iterator[pa.RecordBatch]
+
+
+class TableSource(NamedTuple):
+    source: str
+    rows: DataFrame
+
+
+def map_batches(rows: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema) -> DataFrame:
+    return rows.mapInArrow(function, from_arrow_schema(schema))  # type: ignore[arg-type]
+
+
+def parallelism(spark: SparkSession) -> int:
+    return spark.sparkContext.defaultParallelism
+
+
+def scan_files(spark: SparkSession, files: Sequence[File], options: ReadOptions) -> DataFrame:
+    """One task runs through each file. That is quick; a shuffle then spreads the slow work."""
+    storage = storage_of(spark)
+    total = sum(file.size + _OPENING_BYTES for file in files)
+    tasks = max(min(max(parallelism(spark), total // _TASK_BYTES), len(files)), 1)
+    loads, rows = [(0, task) for task in range(tasks)], []
+    for file in sorted(files, key=lambda file: -file.size):
+        load, task = loads[0]
+        heapq.heapreplace(loads, (load + file.size + _OPENING_BYTES, task))
+        rows.append({"task": task, "location": os.fsencode(file.location), "source": file.source})
+
+    def scan(batches: Batches) -> Batches:
+        listed = (row for batch in batches for row in batch.to_pylist())
+        found = (File(os.fsdecode(row["location"]), row["source"], 0, "") for row in listed)
+        return _as_batches(item for file in found for item in scan_file(file, options, storage))
+
+    return map_batches(local_frame(spark, rows, _FILES).repartitionById(tasks, "task"), scan, SCANNED)
+
+
+def scan_table(table: TableSource, options: ReadOptions) -> DataFrame:
+    """Rows have no order, so all that share an id are rejected."""
+    strings = [name for name, kind in table.rows.dtypes if kind == "string"]
+    try:
+        columns = Columns.choose(table.rows.columns, options, strings)
+    except InputError as error:
+        raise ClausefuncError(f"{table.source}: {error}") from None
+    if columns.id is None:
+        names = ", ".join(table.rows.columns)
+        raise ClausefuncError(f"{table.source}: name the id column with --id-column: {names}")
+    source, id_column = table.source, columns.id
+    records = table.rows.select(*(quoted(name).cast("string").alias(name) for name in columns.needed))
+    uses = records.groupBy(quoted(id_column)).agg(F.count("*").alias("__uses")).where("__uses > 1")
+
+    def items(record: dict[str, Any]) -> Iterable[Block | Reject]:
+        if record["__uses"]:
+            return [Reject(source, 0, f"{record['__uses']} rows have the id {record[id_column]!r}")]
+        return columns.blocks(record, source, 0, 0, options)
+
+    def scan(batches: Batches) -> Batches:
+        return _as_batches(item for b in batches for row in b.to_pylist() for item in items(row))
+
+    return map_batches(records.join(uses, id_column, "left"), scan, SCANNED)
+
+
+def quoted(name: str) -> Column:
+    return F.col("`" + name.replace("`", "``") + "`")
+
+
+def _as_batches(items: Iterable[Block | Reject]) -> Batches:
+    rows: list[dict[str, Any]] = []
+    size = 0
+    for item in items:
+        row = vars(item)
+        if isinstance(item, Block):
+            derived = {"doc_id": item.doc_id, "is_record": item.is_record}
+            row = {**row, **derived, "fields": list(item.fields.values())}
+        rows.append(row)
+        size += len(row.get("text", "")) + 200
+        if size > 4 * BATCH_CHARS:
+            yield pa.RecordBatch.from_pylist(rows, SCANNED)
+            rows, size = [], 0
+    yield pa.RecordBatch.from_pylist(rows, SCANNED)
+
+
+def blocks_in(batches: Batches, options: ReadOptions) -> Iterator[Block]:
+    for batch in batches:
+        for row in batch.select(_BLOCK_FIELDS).to_pylist():
+            row["fields"] = dict(zip(options.keep_columns, row["fields"], strict=False))
+            yield Block(**row)
+
+
+def parse_blocks(batches: Batches, options: ReadOptions) -> Iterator[Parsed]:
+    for group in gather(blocks_in(batches, options)):
+        if isinstance(group, list):
+            yield formats.parse(group, options)

@@ -1,0 +1,64 @@
+import sys
+
+import pytest
+
+from tests import helpers
+
+
+@pytest.fixture(scope="session")
+def spark():
+    from clausefunc.spark.session import open_session
+
+    # These queries are tiny, so compiling them would take longer than running them.
+    quick = {
+        "spark.master": "local[2]",
+        "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+    }
+    with open_session(quick) as session:
+        yield session
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "spark" in item.fixturenames:
+            item.add_marker("spark")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = helpers.ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs CoNLL-2001, MASC and CRAFT in ../shared/data, see docs/training.md")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    import clausefunc
+
+    return clausefunc.load()
+
+
+@pytest.fixture(scope="session")
+def treebank(tmp_path_factory):
+    path = tmp_path_factory.mktemp("treebank") / "train.mrg"
+    path.write_text(helpers.random_treebank(seed=1, sentences=300))
+    return path
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command in this process, so that Spark commands share one session."""
+    import pandas  # noqa: F401  keeps the commands from hiding it from later tests
+
+    from clausefunc.cli import main
+
+    def run(*arguments):
+        capfd.readouterr()
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:  # noqa: PT012
+            patch.setattr(sys, "argv", ["clausefunc", *map(str, arguments)])
+            main()
+        sys.stdout.flush()
+        return helpers.Result(stop.value.code or 0, *capfd.readouterr())
+
+    return run

@@ -1,0 +1,116 @@
+import json
+import random
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from clausefunc.corpus import formats
+from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.corpus.paths import find_files
+from clausefunc.corpus.reading import read
+from clausefunc.learners.journal import NoJournal
+from clausefunc.storage import Storage
+from clausefunc.syntax.selection import concat
+from clausefunc.taggers.learner import Training
+from clausefunc.taggers.model import Model
+from clausefunc.taggers.registry import find_learner
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "data" / "input-cases"
+EXPECTED = [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()]
+TINY_NETWORK = {"vectors": "", "embedding_size": 24, "hidden_size": 24, "batch_size": 100}
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+def read_all(*paths, **options):
+    files = find_files([str(path) for path in paths], Storage())
+    items = list(read(files, ReadOptions(**options), Storage()))
+    return [i for i in items if isinstance(i, Parsed)], [i for i in items if isinstance(i, Reject)]
+
+
+def read_batch(*paths, **options):
+    return concat([parsed.batch for parsed in read_all(*paths, **options)[0]])
+
+
+def parse(syntax, text, **options):
+    return formats.parse([Block("test", syntax, text)], ReadOptions(**options))
+
+
+def trees(text, **options):
+    parsed = parse("trees", text, **options)
+    assert not parsed.rejects
+    return parsed.batch
+
+
+def sentences(*parts):
+    return [
+        parsed.batch.words[start:end].to_list()
+        for parsed in parts
+        for start, end in zip(parsed.batch.offsets, parsed.batch.offsets[1:], strict=False)
+    ]
+
+
+def pairs(spans):
+    return list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
+
+
+def fit(layer, name, batch, journal=None, start_from=None, **changes):
+    learner = find_learner(layer, name)
+    settings = replace(learner.defaults, **changes)
+    main = np.zeros(len(batch), bool)
+    training = Training(batch, main, settings, journal or NoJournal(), start_from)
+    parts = {}
+    for group in learner.groups(settings):
+        parts |= learner.fit(group, training)
+    return Model.of(layer, name, asdict(settings), parts)
+
+
+def check_case(case, tokens_by_number, reject_lines):
+    """One of the files in input-cases against its line of expected.jsonl."""
+    if "error_line" in case:
+        assert case["error_line"] in reject_lines
+        return
+    if case.get("error_allowed") and reject_lines:
+        assert min(reject_lines) <= 3
+        return
+    assert bool(reject_lines) == ([] in case["tokens"].values())
+    assert len(tokens_by_number) == case.get("sentences", len(tokens_by_number))
+    for number, tokens in case["tokens"].items():
+        assert tokens_by_number[int(number) - 1] == tokens
+    if "token_total" in case:
+        assert sum(map(len, tokens_by_number)) == case["token_total"]
+
+
+def random_treebank(seed, sentences):
+    """Trees from a small grammar, in which the function tags follow from the words."""
+    pick = random.Random(seed).choice
+
+    def noun(tag=""):
+        return f"(NP{tag} (DT the) (NN {pick(['cook', 'pilot', 'child', 'nurse', 'farmer'])}))"
+
+    def clause(depth):
+        adverbial = pick(
+            [
+                "",
+                f" (PP-TMP (IN at) (NP (NN {pick(['noon', 'dawn'])})))",
+                f" (PP-LOC (IN at) (NP (NN {pick(['home', 'school'])})))",
+            ]
+        )
+        predicates = [f"(VBD {pick(['saw', 'met'])}) {noun()}{adverbial}", f"(VBD slept){adverbial}"]
+        if depth < 2:
+            predicates.append(f"(VBD said) (SBAR (IN that) (S {clause(depth + 1)}))")
+            predicates.append(f"(VBD left) (SBAR-PRP (IN because) (S {clause(depth + 1)}))")
+        return f"{noun('-SBJ')} (VP {pick(predicates)})"
+
+    return "".join(f"( (S {clause(0)} (. .)) )\n" for _ in range(sentences))

@@ -1,0 +1,63 @@
+import random
+
+import pytest
+
+import clausefunc
+from tests.helpers import ROOT
+
+SAID = "She said that the train left at noon."
+
+
+def test_a_string_gives_sentences_with_clauses(tagger):
+    (sentence,) = tagger.tag(SAID)
+    main, inner = sentence.clauses
+    assert (main.kind, main.subject, main.lemma, main.own_text) == ("main", "She", "say", "She said.")
+    assert (inner.marker, inner.subject, inner.parent) == ("that", "the train", 0)
+    assert SAID[inner.char_start : inner.char_end] == inner.text
+    assert 0.5 < inner.confidence <= 1
+
+
+def test_tokens_and_trees_are_kept_as_given(tagger):
+    tokens = ["New York", "(", "NY", ")", "sleeps"]
+    sentence = tagger.tag_tokens(tokens)
+    assert sentence.tokens == tokens
+    assert len(sentence.to_nltk().leaves()) == len(tokens)
+    tree = tagger.tag_tree("(S (NP (PRP We)) (VP (VBD left)))")
+    assert tree.tree == "(S (NP-SBJ (PRP We)) (VP (VBD left)))"
+    assert tagger.tag_tree(tree.to_nltk()).tree == tree.tree
+
+
+def test_conversions(tagger):
+    document = tagger.tag(SAID + " <b>We</b> stayed.")
+    assert document.to_pandas()["sentence"].tolist()[:3] == [1, 1, 2]
+    assert document.to_arrow().num_rows == 2
+    assert "cf-complement" in document._repr_html_()
+    assert "<b>" not in document[1]._repr_html_()
+
+
+@pytest.mark.parametrize("text", ["", " \n"])
+def test_no_text_gives_no_sentences(tagger, text):
+    assert len(tagger.tag(text)) == len(tagger.tag(text).to_pandas()) == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "bad"), [("tag_tree", "(S (NP"), ("tag_tree", ""), ("tag", "\ud800"), ("tag_tokens", "We left")]
+)
+def test_bad_input_raises(tagger, method, bad):
+    with pytest.raises(clausefunc.InputError):
+        getattr(tagger, method)(bad)
+
+
+def test_a_result_does_not_depend_on_its_batch(tagger):
+    words = (ROOT / "examples/articles/harbour.txt").read_text().replace(".", "").split()
+    dice = random.Random(0)
+    texts = [" ".join(dice.choices(words, k=dice.choice([1, 2, 9, 30]))) for _ in range(200)]
+    together = [document.to_arrow().to_pylist() for document in tagger.tag_many(texts)]
+    assert together == [tagger.tag(text).to_arrow().to_pylist() for text in texts]
+
+
+def test_an_endless_sentence_is_cut_and_loses_no_token(tagger):
+    (sentence,) = tagger.tag("we packed cups, and " * 10_000)
+    assert (len(sentence.tokens), sentence.cut) == (50_000, True)
+    assert sentence.to_nltk().leaves() == sentence.tokens
+    assert not tagger.tag(SAID)[0].cut
