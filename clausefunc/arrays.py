@@ -87,7 +87,9 @@ def substrings(data: Bytes, starts: Ints, ends: Ints, groups: Ints | None = None
     gathered = np.empty(offsets[-1], np.uint8)
     _gather(data, np.ascontiguousarray(starts), offsets, gathered)
     bounds = (offsets if groups is None else offsets[groups]).astype(np.int32)
-    return pa.StringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(gathered))
+    return pa.StringArray.from_buffers(
+        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(gathered)
+    )
 
 
 @kernel

@@ -36,7 +36,7 @@ def as_uri(location: str) -> str:
 
 @dataclass(frozen=True)
 class Storage:
-    """Opens normalised locations. `hadoop` has Spark's fs.s3a.* settings, so both reach one store."""
+    """Opens normalised locations. `hadoop` has Spark's settings, so both reach one store."""
 
     hadoop: Mapping[str, str] = field(default_factory=dict, repr=False)
     _opened: dict[str, fs.FileSystem] = field(default_factory=dict, repr=False, compare=False)
@@ -44,7 +44,9 @@ class Storage:
     @classmethod
     def for_spark(cls, settings: Mapping[str, str]) -> "Storage":
         prefix = "spark.hadoop."
-        return cls({key.removeprefix(prefix): settings[key] for key in settings if key.startswith(prefix)})
+        return cls(
+            {key.removeprefix(prefix): settings[key] for key in settings if key.startswith(prefix)}
+        )
 
     def locate(self, location: str) -> tuple[fs.FileSystem, str]:
         uri = _URI.match(location)

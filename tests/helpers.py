@@ -10,7 +10,6 @@ from clausefunc.corpus import formats
 from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
 from clausefunc.corpus.paths import find_files
 from clausefunc.corpus.reading import read
-from clausefunc.learners.journal import NoJournal
 from clausefunc.storage import Storage
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers.learner import Training
@@ -65,6 +64,14 @@ def pairs(spans):
     return list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
 
 
+class NoJournal:
+    def load(self):
+        return None
+
+    def save(self, state, progress):
+        pass
+
+
 def fit(layer, name, batch, journal=None, start_from=None, **changes):
     learner = find_learner(layer, name)
     settings = replace(learner.defaults, **changes)
@@ -107,7 +114,10 @@ def random_treebank(seed, sentences):
                 f" (PP-LOC (IN at) (NP (NN {pick(['home', 'school'])})))",
             ]
         )
-        predicates = [f"(VBD {pick(['saw', 'met'])}) {noun()}{adverbial}", f"(VBD slept){adverbial}"]
+        predicates = [
+            f"(VBD {pick(['saw', 'met'])}) {noun()}{adverbial}",
+            f"(VBD slept){adverbial}",
+        ]
         if depth < 2:
             predicates.append(f"(VBD said) (SBAR (IN that) (S {clause(depth + 1)}))")
             predicates.append(f"(VBD left) (SBAR-PRP (IN because) (S {clause(depth + 1)}))")

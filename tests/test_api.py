@@ -11,7 +11,12 @@ SAID = "She said that the train left at noon."
 def test_a_string_gives_sentences_with_clauses(tagger):
     (sentence,) = tagger.tag(SAID)
     main, inner = sentence.clauses
-    assert (main.kind, main.subject, main.lemma, main.own_text) == ("main", "She", "say", "She said.")
+    assert (main.kind, main.subject, main.lemma, main.own_text) == (
+        "main",
+        "She",
+        "say",
+        "She said.",
+    )
     assert (inner.marker, inner.subject, inner.parent) == ("that", "the train", 0)
     assert SAID[inner.char_start : inner.char_end] == inner.text
     assert 0.5 < inner.confidence <= 1
@@ -41,7 +46,8 @@ def test_no_text_gives_no_sentences(tagger, text):
 
 
 @pytest.mark.parametrize(
-    ("method", "bad"), [("tag_tree", "(S (NP"), ("tag_tree", ""), ("tag", "\ud800"), ("tag_tokens", "We left")]
+    ("method", "bad"),
+    [("tag_tree", "(S (NP"), ("tag_tree", ""), ("tag", "\ud800"), ("tag_tokens", "We left")],
 )
 def test_bad_input_raises(tagger, method, bad):
     with pytest.raises(clausefunc.InputError):

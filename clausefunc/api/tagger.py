@@ -63,4 +63,4 @@ def load(*models: str | os.PathLike[str], keep_tags: bool = False) -> Tagger:
 
     With `keep_tags`, the function tags on given trees stay, and only missing ones are filled in.
     """
-    return Tagger(Pipeline.load(map(os.fspath, models), Storage(), keep_tags=keep_tags))
+    return Tagger(Pipeline.load(map(str, models), Storage(), keep_tags=keep_tags))

@@ -51,7 +51,10 @@ def evaluate(
 
     options, tally = o.read_options(format, encoding), Tally()
     storage = Storage.for_spark(o.pairs(conf, "--conf"))
-    wanted, pipeline = read_whole(gold, options, storage, tally), Pipeline.load(model or (), storage)
+    wanted, pipeline = (
+        read_whole(gold, options, storage, tally),
+        Pipeline.load(model or (), storage),
+    )
     if predicted:
         found = read_whole(predicted, options, storage, tally)
         evaluation.check_same_tokens(wanted, found)
@@ -78,7 +81,9 @@ def evaluate(
     tally.exit()
 
 
-def read_whole(paths: Sequence[str], options: "ReadOptions", storage: "Storage", tally: Tally) -> "Batch":
+def read_whole(
+    paths: Sequence[str], options: "ReadOptions", storage: "Storage", tally: Tally
+) -> "Batch":
     from clausefunc.corpus.paths import find_files
     from clausefunc.corpus.reading import read
     from clausefunc.syntax.selection import concat
@@ -91,7 +96,10 @@ def read_whole(paths: Sequence[str], options: "ReadOptions", storage: "Storage",
 
 
 def as_scores(
-    results: Iterable[tuple["Cell", "Outcomes"]], labels: Mapping[str, str], *, per_tag: bool = False
+    results: Iterable[tuple["Cell", "Outcomes"]],
+    labels: Mapping[str, str],
+    *,
+    per_tag: bool = False,
 ) -> list[dict[str, Any]]:
     from clausefunc.scoring.evaluation import ALL_CATEGORIES, confusions
     from clausefunc.scoring.measures import measure, measure_labels
@@ -101,5 +109,7 @@ def as_scores(
         place = {**labels, **cell._asdict()}
         scores.append({**place, **asdict(measure(confusion))})
         if per_tag and cell.category not in (None, ALL_CATEGORIES):
-            scores += [{**place, "tag": tag, **asdict(m)} for tag, m in measure_labels(confusion).items()]
+            scores += [
+                {**place, "tag": tag, **asdict(m)} for tag, m in measure_labels(confusion).items()
+            ]
     return scores

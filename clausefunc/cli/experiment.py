@@ -12,7 +12,8 @@ from clausefunc.corpus.limits import MAX_REJECTED_SHARE
 
 def experiment(
     file: Annotated[
-        str, Argument(metavar="CONF", help="A TOML file, or the name of one in the package's conf/.")
+        str,
+        Argument(metavar="CONF", help="A TOML file, or the name of one in the package's conf/."),
     ],
     data: Annotated[str, Option(metavar="DIR", help="The folder that holds the corpora.")],
     warehouse: o.Warehouse,

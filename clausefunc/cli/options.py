@@ -40,7 +40,8 @@ KeepTags = Annotated[
     bool, Option("--keep-tags", help="Keep the function tags on given trees; add the missing ones.")
 ]
 Source = Annotated[
-    str | None, Option(metavar="NAME", help="Stands for the root folder in ids, so that it can move.")
+    str | None,
+    Option(metavar="NAME", help="Stands for the root folder in ids, so that it can move."),
 ]
 Warehouse = Annotated[str, Option(metavar="DIR", help="The folder or URI of the Delta tables.")]
 OptionalWarehouse = Annotated[

@@ -13,7 +13,9 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 
 
-def print_table(header: Sequence[str], rows: Rows, title: str = "", labels: int | None = None) -> None:
+def print_table(
+    header: Sequence[str], rows: Rows, title: str = "", labels: int | None = None
+) -> None:
     """Columns from `labels` on are figures. Without it, those that hold numbers are."""
     from rich import box
     from rich.console import Console

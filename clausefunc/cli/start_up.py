@@ -11,6 +11,6 @@ class _Absent(MetaPathFinder):
 
 
 def skip_slow_imports() -> None:
-    """Arrow imports pandas, and Numba SciPy, just to see if they are there. It doubles the start."""
+    """Arrow imports pandas, and Numba SciPy, just to see if they exist. That is slow."""
     if "pandas" not in sys.modules:
         sys.meta_path.insert(0, _Absent())

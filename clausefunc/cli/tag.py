@@ -14,7 +14,8 @@ from clausefunc.cli.tally import Tally
 from clausefunc.errors import UsageError
 from clausefunc.machine import usable_cores
 
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
 def tag(
@@ -56,7 +57,9 @@ def tag(
     output = OUTPUTS.get(to or ("brackets" if sys.stdout.isatty() else "jsonl"))
     if output is None:
         raise UsageError(f"--to must be one of {', '.join(OUTPUTS)}")
-    options = o.read_options(format, encoding, text_column, id_column, keep_columns, sentence_per_line)
+    options = o.read_options(
+        format, encoding, text_column, id_column, keep_columns, sentence_per_line
+    )
     storage, tally = Storage(), Tally()
     pipeline = Pipeline.load(model or (), storage, keep_tags=keep_tags)
     batches = tally.watch(read(find_files(paths or ["-"], storage, source), options, storage))

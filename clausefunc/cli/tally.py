@@ -39,5 +39,3 @@ class Tally:
     def exit(self) -> None:
         sys.stdout.flush()
         raise Exit(1 if self.rejects else 0)
-
-

@@ -25,7 +25,9 @@ def train(
     out: Annotated[str, Option(metavar="DIR", help="Where to save the model.")],
     learner: Annotated[
         str | None,
-        Option(metavar="NAME", help="network (the default), memory for clauses, tree for functions."),
+        Option(
+            metavar="NAME", help="network (the default), memory for clauses, tree for functions."
+        ),
     ] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the learner.")

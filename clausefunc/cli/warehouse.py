@@ -16,7 +16,9 @@ _log = getLogger(__name__)
 def tag_corpus(
     warehouse: o.Warehouse,
     paths: o.OptionalPaths = None,
-    table: Annotated[list[str] | None, Option(metavar="NAME", help="A catalog table to tag.")] = None,
+    table: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A catalog table to tag.")
+    ] = None,
     model: o.Models = None,
     retag: Annotated[
         bool, Option("--retag", help="Tag everything anew, with these or the bundled models.")
@@ -53,7 +55,9 @@ def tag_corpus(
         paths=paths or (),
         tables=table or (),
         models=model or (),
-        options=o.read_options(format, encoding, text_column, id_column, keep_columns, sentence_per_line),
+        options=o.read_options(
+            format, encoding, text_column, id_column, keep_columns, sentence_per_line
+        ),
         source=source,
         keep_tags=keep_tags,
         retag=retag,

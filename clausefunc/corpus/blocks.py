@@ -18,7 +18,9 @@ from clausefunc.errors import InputError
 from clausefunc.syntax.batch import Batch
 
 BLOCK_CHARS = 200_000
-UNDECODABLE = "a byte here is not text in this encoding; name the right one, as in --encoding cp1252"
+UNDECODABLE = (
+    "a byte here is not text in this encoding; name the right one, as in --encoding cp1252"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

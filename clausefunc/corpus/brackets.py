@@ -19,6 +19,7 @@ def _packed(*labels: str) -> tuple[int, ...]:
 
 WRAPPERS = ("ROOT", "TOP", "S1", "VROOT")
 _WRAPPERS = _packed(*WRAPPERS)
+_SENTENCES = _packed("S", "SINV", "SQ", "SBARQ", "FRAG")
 (_VP,) = _packed("VP")
 
 
@@ -85,7 +86,7 @@ def _literal_leaf(data: Bytes, at: int, end: int) -> int:
         return 0
     word = data[at + length - 2]
     closes_tag = data[at + 5] == DASH if length == 9 else data[at + 1] == word
-    return length if closes_tag and (word == OPEN or word == CLOSE) else 0
+    return length if closes_tag and word in (OPEN, CLOSE) else 0
 
 
 @kernel
@@ -112,8 +113,9 @@ def find_units(data: Bytes, only_wrapped: bool) -> Ints:
             wrapper = named or (label == 0 and not literal)
             at_margin = opens_line and at - line_start <= indent
             if depth <= 0:
-                # An indented line, or more after a wrapper, is what an extra ")" left behind.
-                starts_unit = not in_tree or wrapper or at_margin or not (wrapped or opens_line)
+                # Anything else is what an extra ")" left behind of the tree before.
+                shares_line = label in _SENTENCES and not (wrapped or opens_line)
+                starts_unit = not in_tree or wrapper or at_margin or shares_line
                 is_tree = named or not only_wrapped
             elif has_leaf and (named or (wrapper and at_margin)):
                 starts_unit = True

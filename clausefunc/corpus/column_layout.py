@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from clausefunc.syntax.labels import INVENTORY, PHRASES
 
-PENN_POS = {*INVENTORY, "COMMA", "ADD", "AFX", "GW", "XX", "CODE", "-LSB-", "-RSB-"} - {*PHRASES, ""}
+PENN_POS = {*INVENTORY, "COMMA", "ADD", "AFX", "GW", "XX", "CODE", "-LSB-", "-RSB-"} - {
+    *PHRASES,
+    "",
+}
 _UNIVERSAL_POS = {*"ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ VERB X".split()}
 # What a value in each kind of column must look like.
 PATTERNS = {
@@ -18,7 +21,8 @@ PATTERNS = {
 # At least one value must also look like this, or it could be another column, such as entities.
 _TELLING = {"chunks": r".-(NP|VP|PP|ADJP|ADVP|SBAR)", "clauses": ".*", "starts": "S", "ends": "E"}
 MARKER = re.compile(
-    r"^[ \t\ufeff]*(?:-DOCSTART-|#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(?P<id>.*))?|#begin document).*\n?",
+    r"^[ \t\ufeff]*(?:-DOCSTART-|#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(?P<id>.*))?"
+    r"|#begin document).*\n?",
     re.MULTILINE,
 )
 _SAMPLE_ROWS = 2000

@@ -67,7 +67,7 @@ def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
 
     # The first fault of each sentence, as its row and the reason.
     faults: dict[int, tuple[int, str]] = {}
-    for row in np.flatnonzero(widths != len(roles)):
+    for row in np.flatnonzero(widths != len(roles)).tolist():
         reason = f"this row has {widths[row]} columns, and the others have {len(roles)}"
         faults.setdefault(sentence[row], (row, reason))
     for row, reason in _bad_values(columns, np.append(np.flatnonzero(opens), len(opens))):
@@ -116,13 +116,13 @@ def _column(fields: pa.ListArray, index: int) -> Symbols:
 def _bad_values(columns: dict[str, Symbols], offsets: Ints) -> Iterator[tuple[int, str]]:
     for role in filter(columns.__contains__, PATTERNS):
         column, pattern = columns[role], re.compile(PATTERNS[role])
-        for row in np.flatnonzero(~column.lookup(pattern.fullmatch, np.bool_)):
+        for row in np.flatnonzero(~column.lookup(pattern.fullmatch, np.bool_)).tolist():
             yield row, f"{column.names[column.codes[row]]!r} does not fit the column of {role}"
     if "clauses" in columns:
         opened, closed = _bracket_counts(columns["clauses"])
         total = offsets_of(opened - closed)
         depth = total[1:] - total[offsets[owners(offsets)]]
-        for row in np.flatnonzero(depth < 0):
+        for row in np.flatnonzero(depth < 0).tolist():
             yield row, "this bracket closes a clause that is not open"
         for row in offsets[:-1][depth[offsets[1:] - 1] > 0]:
             yield row, "a clause of this sentence is never closed"

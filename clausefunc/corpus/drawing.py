@@ -15,7 +15,13 @@ class Mark(NamedTuple):
 def marks(row: Row) -> Iterator[Mark]:
     """Clauses, and the phrases with function tags that are not clauses themselves."""
     spans = [
-        (c["token_start"], -c["token_end"], 1, c["kind"] or "clause", (*(c["function_tags"] or ()),))
+        (
+            c["token_start"],
+            -c["token_end"],
+            1,
+            c["kind"] or "clause",
+            (*(c["function_tags"] or ()),),
+        )
         for c in row["clauses"]
     ]
     if all(clause["kind"] for clause in row["clauses"]):  # bare brackets may cross the phrases

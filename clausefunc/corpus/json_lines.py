@@ -23,7 +23,9 @@ def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block | 
             continue
         number += 1
         if number == 1 and text and (text[0] == "[" or text == "{"):
-            raise InputError("this is JSON, but not JSON Lines: write one object on each line", line)
+            raise InputError(
+                "this is JSON, but not JSON Lines: write one object on each line", line
+            )
         try:
             record = _parse(text)
         except InputError as error:

@@ -47,5 +47,7 @@ def _escape(strings: pa.StringArray) -> pa.StringArray:
     # The backslash comes first, so that the other escapes are not escaped again.
     present = [chr(byte) for byte in np.flatnonzero(np.bincount(special))[::-1]]
     return reduce(
-        lambda text, char: pc.replace_substring(text, char, json.dumps(char)[1:-1]), present, strings
+        lambda text, char: pc.replace_substring(text, char, json.dumps(char)[1:-1]),
+        present,
+        strings,
     )

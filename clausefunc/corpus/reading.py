@@ -37,7 +37,9 @@ def check_options(options: ReadOptions) -> None:
         raise UsageError(f"{options.encoding} is not an encoding that Python knows") from None
 
 
-def read(files: Iterable[File], options: ReadOptions, storage: Storage) -> Iterator[Parsed | Reject]:
+def read(
+    files: Iterable[File], options: ReadOptions, storage: Storage
+) -> Iterator[Parsed | Reject]:
     """Stream files as batches, with sentences numbered through each document."""
     following = 1
     for group in gather(item for file in files for item in scan_file(file, options, storage)):

@@ -71,7 +71,9 @@ class Columns:
         content = record.get(self.text, ...)
         fields = {name: _as_text(record.get(column)) for name, column in self.kept.items()}
         if not record_id or find_undecodable(record_id):
-            yield Reject(source, line, UNDECODABLE if record_id else f"this record has no {self.id}")
+            yield Reject(
+                source, line, UNDECODABLE if record_id else f"this record has no {self.id}"
+            )
             return
         if not isinstance(content, str | None):
             fault = f"this record has no string in {self.text}"

@@ -1,4 +1,4 @@
-"""Where sentences end, from three things: how a run of text ends, the gap, and how the next opens."""
+"""Where sentences end, judged by how a run of text ends, the gap, and how the next run opens."""
 
 import re
 from enum import IntEnum

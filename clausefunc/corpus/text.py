@@ -9,7 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clausefunc.arrays import Bytes, Ints, Mask, Symbols, kernel, offsets_of, ranges, substrings
-from clausefunc.corpus.blocks import BLOCK_CHARS, Block, Joined, Parsed, ReadOptions, cut, read_pieces
+from clausefunc.corpus.blocks import (
+    BLOCK_CHARS,
+    Block,
+    Joined,
+    Parsed,
+    ReadOptions,
+    cut,
+    read_pieces,
+)
 from clausefunc.corpus.limits import MAX_TOKEN_CHARS
 from clausefunc.corpus.sentence_ends import LONGEST_WRAPPED, sentence_starts
 from clausefunc.corpus.tokens import split_run
@@ -78,7 +86,9 @@ def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
     is_good = np.ones(np.count_nonzero(runs.opens_sentence), np.bool_)
     is_good[sentence[too_long]] = False
     batch = _tokenise(joined, runs, np.flatnonzero(is_good[sentence]))
-    return Parsed.of(blocks, batch, runs.block[runs.opens_sentence], np.flatnonzero(is_good), rejects)
+    return Parsed.of(
+        blocks, batch, runs.block[runs.opens_sentence], np.flatnonzero(is_good), rejects
+    )
 
 
 def _find_runs(joined: Joined, options: ReadOptions) -> _Runs:

@@ -13,19 +13,20 @@ def _any_of(words: str) -> str:
 
 # These come before a name or a number, and so do not end a sentence.
 TITLES = _any_of(
-    "Mr Mrs Ms Messrs Dr Drs Prof Rev Fr Hon Gov Sen Rep Reps Pres Gen Col Lt Maj Capt Sgt Cpl Adm "
-    "Cmdr Det Supt St Mt Ft vs v Fig Figs fig figs Eq Eqs Ref Refs Vol vol pp approx ca cf viz "
-    "MR MRS DR PROF GOV SEN GEN COL LT CAPT SGT CPL ST"
+    "Mr Mrs Ms Messrs Dr Drs Prof Rev Fr Hon Gov Sen Rep Reps Pres Gen Col Lt Maj Capt Sgt Cpl "
+    "Adm Cmdr Det Supt St Mt Ft vs v Fig Figs fig figs Eq Eqs Ref Refs Vol vol pp approx ca cf "
+    "viz MR MRS DR PROF GOV SEN GEN COL LT CAPT SGT CPL ST"
 )
 _ABBREVIATIONS = _any_of(
-    "Inc Corp Co Cos Ltd Bros Jr Sr Esq Dept Univ Assn Ave Blvd Rd etc al ed eds ext Ph.D ft lb lbs "
-    "oz sq Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Mon Tue Tues Thu Thur Thurs Fri Ala Ariz "
-    "Calif Colo Conn Fla Ga Ind Kan Ky La Md Mich Minn Mo Neb Nev Okla Pa Tenn Tex Va Vt Wis Wyo Mass"
+    "Inc Corp Co Cos Ltd Bros Jr Sr Esq Dept Univ Assn Ave Blvd Rd etc al ed eds ext Ph.D ft lb "
+    "lbs oz sq Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Mon Tue Tues Thu Thur Thurs Fri "
+    "Ala Ariz Calif Colo Conn Fla Ga Ind Kan Ky La Md Mich Minn Mo Neb Nev Okla Pa Tenn Tex Va Vt "
+    "Wis Wyo Mass"
 )
 _BOUND_PREFIXES = _any_of(
-    "a e o u x anti arch bi bio co counter cross de eco ex extra hyper infra inter intra macro mega "
-    "micro mid mini multi neo non over pan para peri post pre pro pseudo quasi re semi sub super "
-    "tri ultra un uni vice mm uh"
+    "a e o u x anti arch bi bio co counter cross de eco ex extra hyper infra inter intra macro "
+    "mega micro mid mini multi neo non over pan para peri post pre pro pseudo quasi re semi sub "
+    "super tri ultra un uni vice mm uh"
 )
 _APOSTROPHE = "['’`´]"
 _CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|ll|re|ve))(?!\w)"
@@ -37,7 +38,8 @@ _TOKEN = re.compile(
     | [\w.+-]{{1,64}} @ [\w-]+ (?:\.[\w-]+)+                     # mail address
     | (?<!\w) [@\#] [^\W\d]\w*                                   # handle, hashtag
     | ^ [:;] -? [()DPp] $                                        # emoticon
-    | (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z] | (?<![^(\["“])[A-HJ-Z] ) \. (?![\w.])
+    | (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z]
+        | (?<![^(\["“]) [A-HJ-Z] ) \. (?![\w.])                  # abbreviation, initial
     | (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )
     | {_CLITIC} | ^ {_APOSTROPHE} (?: \d\ds? | em | til | cause ) \b
     | \d{{3}}-\d{{3}}-\d{{4}} | \d{{4}}-\d\d-\d\d                # telephone number, date

@@ -55,7 +55,9 @@ def recognise(head: str) -> bool:
         return True
     opening = _OPENING.search(head)
     before = head[: opening.start()].splitlines() if opening else []
-    return bool(opening) and sum(bool(line.strip() and not _NOTE.match(line)) for line in before) < 3
+    return (
+        bool(opening) and sum(bool(line.strip() and not _NOTE.match(line)) for line in before) < 3
+    )
 
 
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
@@ -109,7 +111,11 @@ def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
     kept = (damage == Damage.NONE) | (damage == Damage.FAILED_PARSE)
     bracket_offsets = np.append(0, bracket_totals[kept])
     batch = _batch(
-        line, np.append(0, byte_totals[kept]), table[: bracket_offsets[-1]], bracket_offsets, options
+        line,
+        np.append(0, byte_totals[kept]),
+        table[: bracket_offsets[-1]],
+        bracket_offsets,
+        options,
     )
     block = joined.block_at(units[has_place, 0])
     return Parsed.of(blocks, batch, block, np.flatnonzero(kept[has_place]), rejects)

@@ -47,7 +47,10 @@ class TreeGrid(Grid):
                 guesses["never tag"] = np.zeros(len(held_out), np.int64)
         for setup, guess in guesses.items():
             for category in [group] if group in CATEGORIES else CATEGORIES:
-                yield Cell("functions", setup, None, category), _score(test, held_out, guess, category)
+                yield (
+                    Cell("functions", setup, None, category),
+                    _score(test, held_out, guess, category),
+                )
 
     def _instances(self, batch: Batch, group: str) -> Ints:
         is_tagged = batch.trees.tags & category_bits(group) > 0

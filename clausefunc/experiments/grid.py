@@ -13,7 +13,7 @@ from clausefunc.syntax.batch import Batch
 
 @dataclass(frozen=True, kw_only=True)
 class Grid(ABC):
-    """A [[grid]] of a conf file: cross-validated on the training data, or tested on named splits."""
+    """A [[grid]] of a conf file: cross-validated, or tested on named splits, or both."""
 
     title: str
     folds: int = 0

@@ -35,10 +35,10 @@ class LearnerGrid(Grid):
 
     def run(self, group: str, train: Batch, test: Batch, journal: Journal) -> Results:
         learner, settings = self._learner, self.learner_settings()
-        training = Training(train, np.zeros(len(train), np.bool_), settings, journal)
+        main = np.zeros(len(train), np.bool_)
         parts: Parts = {}
         for name in learner.groups(settings):
-            parts |= learner.fit(name, training)
+            parts |= learner.fit(name, Training(train, main, settings, journal.part(name)))
         model = Model.of(learner.layer, learner.name, asdict(settings), parts)
         for cell, outcomes in evaluate(Pipeline({model.layer: model}), test):
             yield cell._replace(setup=learner.name), outcomes

@@ -73,7 +73,9 @@ def tree_examples(batch: Batch) -> BracketExamples:
     )
 
 
-def _chains(forest: Forest, start: Ints, end: Ints, kept: Mask) -> tuple[Ints, Ints, Symbols, Symbols]:
+def _chains(
+    forest: Forest, start: Ints, end: Ints, kept: Mask
+) -> tuple[Ints, Ints, Symbols, Symbols]:
     start, end = start[kept], end[kept]
     tops = np.flatnonzero((np.diff(start, prepend=-1) != 0) | (np.diff(end, prepend=-1) != 0))
     offsets = np.append(tops, len(start))
@@ -81,7 +83,12 @@ def _chains(forest: Forest, start: Ints, end: Ints, kept: Mask) -> tuple[Ints, I
     def join(labels: Symbols) -> Symbols:
         return Symbols.of(pc.binary_join(lists(offsets, labels[kept].strings()), " "))
 
-    return start[tops], end[tops], join(forest.label), join(tag_names(forest.tags)).rename(str.rstrip)
+    return (
+        start[tops],
+        end[tops],
+        join(forest.label),
+        join(tag_names(forest.tags)).rename(str.rstrip),
+    )
 
 
 def _inside_compounds(batch: Batch) -> Mask:

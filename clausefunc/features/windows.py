@@ -31,7 +31,9 @@ class Units:
             return cls(np.diff(batch.offsets), widths, {"w": words, "p": pos, "c": batch.chunks})
         bounds, offsets, head, label = compress(batch)
         label = label.rename(lambda tag: _BRACKET_POS.get(tag, tag))
-        return cls(np.diff(offsets), np.diff(bounds), {"w": words[head], "p": pos[head], "c": label})
+        return cls(
+            np.diff(offsets), np.diff(bounds), {"w": words[head], "p": pos[head], "c": label}
+        )
 
     def edge_tokens(self, task: str) -> Ints:
         """A start belongs to a unit's first token, and an end to its last."""

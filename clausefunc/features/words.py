@@ -68,7 +68,10 @@ class Lexicon:
 
 def frequent_words(words: Symbols, at_least: int) -> list[str]:
     distinct = words.rename(lambda token: _unaccented(token).lower()).distinct()
-    return [distinct.names[code] for code in np.flatnonzero(np.bincount(distinct.codes) >= at_least)]
+    return [
+        distinct.names[code]
+        for code in np.flatnonzero(np.bincount(distinct.codes) >= at_least).tolist()
+    ]
 
 
 def _unaccented(token: str) -> str:

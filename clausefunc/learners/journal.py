@@ -10,10 +10,5 @@ class Journal(Protocol):
 
     def save(self, state: bytes, progress: str) -> None: ...
 
-
-class NoJournal:
-    def load(self) -> bytes | None:
-        return None
-
-    def save(self, state: bytes, progress: str) -> None:
-        pass
+    def part(self, name: str) -> "Journal":
+        """A separate journal for one part of the work."""

@@ -103,7 +103,7 @@ def _weight(column: Ints, counts: Ints, weighting: Weighting) -> float:
     return gain / split if weighting == "gain_ratio" and split else gain
 
 
-def _entropy(counts: Floats) -> float:
+def _entropy(counts: Floats | Ints) -> float:
     shares = counts[counts > 0] / counts.sum()
     return float(-(shares * np.log2(shares)).sum())
 
@@ -148,7 +148,7 @@ def _search(index: _Index, queries: _Codes, votes: Ints, levels: Ints) -> None:
 
 
 @kernel
-def _vote(similarity: int, counts: Ints, levels: Ints, votes: Ints) -> None:
+def _vote(similarity: np.int32, counts: Ints, levels: Ints, votes: Ints) -> None:
     """Levels are in falling order. The last one is a spare that takes what drops out."""
     level = 0
     while levels[level] > similarity:

@@ -32,13 +32,15 @@ class DecisionTree:
         row, label = np.nonzero(counts)
         first_key = offsets_of(distinct.max(axis=0) + 1)
         instances = np.column_stack([distinct[row] + first_key[:-1], label, counts[row, label]])
-        totals = np.arange(len(rows) + 1)
-        x_log_x = totals * np.log(np.maximum(totals, 1))
+        totals = np.arange(len(rows) + 1.0)
+        x_log_x: Floats = np.log(np.maximum(totals, 1.0)) * totals
         nodes = np.full((4, 2 * len(instances)), -1)
         node_counts = np.zeros((2 * len(instances), n_classes), np.int64)
-        size = _grow(instances.astype(np.int32), first_key[-1], min_leaf, x_log_x, nodes, node_counts)
+        size = _grow(
+            instances.astype(np.int32), first_key[-1], min_leaf, x_log_x, nodes, node_counts
+        )
         key, if_equal = nodes[:2, :size]
-        feature = np.searchsorted(first_key, key, side="right") - 1
+        feature = np.digitize(key, first_key) - 1
         grown = cls(feature, key - first_key[feature], if_equal, node_counts[:size])
         return grown._pruned(confidence)
 
@@ -69,7 +71,10 @@ class DecisionTree:
         number = np.cumsum(reached) - 1
         feature = np.where(splits, self.feature, -1)
         return DecisionTree(
-            feature[reached], self.value[reached], number[self.if_equal[reached]], self.counts[reached]
+            feature[reached],
+            self.value[reached],
+            number[self.if_equal[reached]],
+            self.counts[reached],
         )
 
 
@@ -98,7 +103,10 @@ def _grow(
         if split_key[node] >= 0:
             middle = start[node] + _partition(here, split_key[node])
             start[size], end[size], start[size + 1], end[size + 1] = (
-                start[node], middle, middle, end[node]
+                start[node],
+                middle,
+                middle,
+                end[node],
             )
             if_equal[node], size = size, size + 2
         node += 1

@@ -33,7 +33,15 @@ def confusion_matrix(counts: Mapping[tuple[str, str], int]) -> str:
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1)
     for (row, column), count in np.ndenumerate(matrix):
         colour = "white" if shares[row, column] > 0.55 else "black"
-        axes.text(column + 0.5, row + 0.5, str(count or ""), ha="center", va="center", color=colour, size=7)
+        axes.text(
+            column + 0.5,
+            row + 0.5,
+            str(count or ""),
+            ha="center",
+            va="center",
+            color=colour,
+            size=7,
+        )
     names, middles = [label or NO_TAG for label in labels], np.arange(len(labels)) + 0.5
     axes.set_xticks(middles, names, rotation=90)
     axes.set_yticks(middles, names)

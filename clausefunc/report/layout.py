@@ -53,7 +53,9 @@ def _by_context(title: str, cells: Sequence[Score]) -> Table:
 
 
 def _list(title: str, cells: Sequence[Score]) -> Table:
-    names = [n for n in ("split", "setup", "task", "category", "tag") if any(c.get(n) for c in cells)]
+    names = [
+        n for n in ("split", "setup", "task", "category", "tag") if any(c.get(n) for c in cells)
+    ]
     if len({cell["task"] for cell in cells}) == 1 and "category" in names:
         names.remove("task")
     figures = [name for name in _FIGURES if any(cell[name] is not None for cell in cells)]

@@ -23,7 +23,9 @@ def render(location: str, overview: Mapping[str, Sequence[Row]]) -> str:
         "Clauses by depth": depths,
         "Function tags": {row["tag"]: row["n"] for row in overview["tags"]},
     }
-    matrices: dict[str, dict[str, Counter[tuple[str, str]]]] = defaultdict(lambda: defaultdict(Counter))
+    matrices: dict[str, dict[str, Counter[tuple[str, str]]]] = defaultdict(
+        lambda: defaultdict(Counter)
+    )
     for row in overview["confusions"]:
         title = f"{row['grid']} ({row['split']}, {row['setup']})"
         matrices[title][row["category"]][row["gold"], row["predicted"]] = row["count"]
@@ -36,7 +38,9 @@ def render(location: str, overview: Mapping[str, Sequence[Row]]) -> str:
             title: {name: charts.confusion_matrix(counts) for name, counts in sorted(parts.items())}
             for title, parts in sorted(matrices.items())
         },
-        "errors": [(row, _side(row, "gold"), _side(row, "predicted")) for row in overview["errors"]],
+        "errors": [
+            (row, _side(row, "gold"), _side(row, "predicted")) for row in overview["errors"]
+        ],
     }
     return templates("clausefunc.report").get_template("report.html").render(context)
 

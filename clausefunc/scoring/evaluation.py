@@ -116,4 +116,6 @@ def check_same_tokens(gold: Batch, predicted: Batch) -> None:
                 f"  gold:      {' '.join(expected)[:300]}\n  predicted: {' '.join(met)[:300]}"
             )
     if len(gold) != len(predicted):
-        raise ClausefuncError(f"gold has {len(gold)} sentences, and the predictions {len(predicted)}")
+        raise ClausefuncError(
+            f"gold has {len(gold)} sentences, and the predictions {len(predicted)}"
+        )

@@ -33,7 +33,11 @@ def measure(confusion: Confusion) -> Measures:
     total = confusion.total()
     agreed = sum(confusion[label, label] for label in golds)
     correct, wanted, found = agreed - confusion["", ""], total - golds[""], total - guesses[""]
-    rates = _percent(correct, found), _percent(correct, wanted), _percent(2 * correct, wanted + found)
+    rates = (
+        _percent(correct, found),
+        _percent(correct, wanted),
+        _percent(2 * correct, wanted + found),
+    )
     counts = correct, wanted, found, total - agreed
     if ("", "") not in confusion:
         return Measures(*rates, *counts)

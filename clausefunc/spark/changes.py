@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from clausefunc.corpus.blocks import Parsed, ReadOptions
@@ -73,13 +73,17 @@ def find_changes(
     documents = keep(met.join(totals, "doc_id", "left").withColumn("fate", fate))
 
     faults = survey.select("doc_id", F.inline("faults")).join(met, "doc_id", "inner")
-    columns = ["doc_id", F.col("source").alias("file"), "line", "reason"]
+    columns: list[Column | str] = ["doc_id", F.col("source").alias("file"), "line", "reason"]
     rejects = refused.select(*columns).unionByName(faults.select(*columns))
     return Changes(documents, _numbered(wanted, survey), rejects, _count(documents, refused))
 
 
 def _compare(
-    blocks: DataFrame, refused: DataFrame, recorded: DataFrame, generation: int, options: ReadOptions
+    blocks: DataFrame,
+    refused: DataFrame,
+    recorded: DataFrame,
+    generation: int,
+    options: ReadOptions,
 ) -> DataFrame:
     reading = F.lit(repr((options.sentence_per_line, options.keep_columns)))
     content = F.xxhash64("piece", "syntax", "text", F.to_json("fields"), reading)
@@ -105,7 +109,7 @@ def _compare(
 
 
 def _survey(blocks: DataFrame, options: ReadOptions) -> DataFrame:
-    """Parsing without tagging: it gives the counts and rejects, and the numbers of the sentences."""
+    """Parsing without tagging gives the counts, the rejects and the sentences' numbers."""
 
     def survey(batches: Batches) -> Batches:
         return map(_summarise, parse_blocks(batches, options))
@@ -130,7 +134,9 @@ def _summarise(parsed: Parsed) -> pa.RecordBatch:
 
 
 def _numbered(blocks: DataFrame, survey: DataFrame) -> DataFrame:
-    earlier = Window.partitionBy("doc_id").orderBy("piece").rowsBetween(Window.unboundedPreceding, -1)
+    earlier = (
+        Window.partitionBy("doc_id").orderBy("piece").rowsBetween(Window.unboundedPreceding, -1)
+    )
     before = survey.select("doc_id", "piece", F.sum("places").over(earlier).alias("before"))
     joined = blocks.join(before.where("piece > 0"), ["doc_id", "piece"], "left")
     return joined.withColumn("first_sentence", F.coalesce("before", F.lit(0)) + 1).drop("before")
@@ -148,7 +154,10 @@ def _count(documents: DataFrame, refused: DataFrame) -> dict[str, Counter[str]]:
     of_documents = readable.agg(
         F.count("*").alias("documents"),
         *(F.count_if(F.col("fate") == fate).alias(fate) for fate in ("unchanged", "tag", "empty")),
-        *(F.sum(F.when(to_tag, F.col(name))).alias(name) for name in ("sentences", "tokens", "bytes")),
+        *(
+            F.sum(F.when(to_tag, F.col(name))).alias(name)
+            for name in ("sentences", "tokens", "bytes")
+        ),
         F.count_if(~F.col("is_record")).alias("whole"),
         F.sum("rejects").alias("rejects"),
         F.sum(F.when(F.col("rejects") > 0, bad_share)).alias("rejected"),

@@ -20,6 +20,9 @@ class FileJournal:
         self.storage.write(self.file, state)
         self.storage.write(self.file + _PROGRESS, progress.encode())
 
+    def part(self, name: str) -> "FileJournal":
+        return FileJournal(f"{self.file}-{name}", self.storage)
+
 
 @dataclass(frozen=True)
 class Checkpoints:
@@ -31,7 +34,9 @@ class Checkpoints:
         return FileJournal(f"{self.folder}/{key}", self.storage)
 
     def progress(self) -> str:
-        notes = [file for file in self.storage.children(self.folder) if file.path.endswith(_PROGRESS)]
+        notes = [
+            file for file in self.storage.children(self.folder) if file.path.endswith(_PROGRESS)
+        ]
         if not notes:
             return ""
         latest = max(notes, key=lambda file: file.mtime_ns)

@@ -49,7 +49,9 @@ class Corpus:
     sentences: int
     rejects: int
 
-    def run_jobs(self, jobs: Sequence[Any], work: Callable[[Any, Splits], Iterable[bytes]]) -> DataFrame:
+    def run_jobs(
+        self, jobs: Sequence[Any], work: Callable[[Any, Splits], Iterable[bytes]]
+    ) -> DataFrame:
         """One task for each job, whatever its size, so that jobs really run side by side."""
         splits = self.splits
 
@@ -68,7 +70,11 @@ class Corpus:
 
         numbers = F.explode(F.sequence(F.lit(0), F.lit(len(jobs) - 1))).alias("job")
         copies = self.cells.where("reason is null").select("file", "line", "cell", numbers)
-        return copies.repartitionById(len(jobs), "job").groupBy("job").applyInPandas(run, "result binary")
+        return (
+            copies.repartitionById(len(jobs), "job")
+            .groupBy("job")
+            .applyInPandas(run, "result binary")
+        )
 
 
 def read_corpus(
@@ -79,7 +85,7 @@ def read_corpus(
     needs: Sequence[Need],
     max_rejects: float,
 ) -> Corpus:
-    """Sentences with what a layer learns from. The bundled model supplies `needs` that they lack."""
+    """Sentences to learn a layer from. The bundled model supplies the `needs` that they lack."""
     files = list({file.source: file for split in splits.values() for file in split}.values())
     if any(file.location == STANDARD_INPUT for file in files):
         raise UsageError("executors cannot read standard input; give a file")
@@ -99,7 +105,9 @@ def read_corpus(
 
     scanned = scan_files(spark, files, options).persist(StorageLevel.DISK_ONLY)
     blocks = scanned.where("reason is null")
-    refused = scanned.where("reason is not null").select(F.col("source").alias("file"), "line", "reason")
+    refused = scanned.where("reason is not null").select(
+        F.col("source").alias("file"), "line", "reason"
+    )
     cells = map_batches(blocks.repartition(parallelism(spark)), parse, _CELLS)
     cells = cells.unionByName(refused, allowMissingColumns=True).persist(StorageLevel.DISK_ONLY)
     with showing(spark, f"reading {len(files):,} files"):

@@ -21,6 +21,7 @@ from clausefunc.spark.scores import score
 from clausefunc.spark.sources import Batches, map_batches, parallelism
 from clausefunc.spark.warehouse import Warehouse, local_frame
 from clausefunc.syntax.selection import folds_of, select
+from clausefunc.taggers.learner import Need
 
 CROSS_VALIDATION = "cross-validation"
 _JOBS_IN_A_WAVE = 3  # for each core; an interruption costs one wave at most
@@ -35,7 +36,11 @@ class Job(NamedTuple):
 
 
 def run_experiment(
-    spark: SparkSession, experiment: Experiment, location: str, options: ReadOptions, max_rejects: float
+    spark: SparkSession,
+    experiment: Experiment,
+    location: str,
+    options: ReadOptions,
+    max_rejects: float,
 ) -> list[dict[str, Any]]:
     """Runs the jobs that have no predictions yet, and returns all scores."""
     warehouse = Warehouse(spark, location)
@@ -43,13 +48,14 @@ def run_experiment(
     with recorded(warehouse, "experiment", settings) as run:
         work = []
         for layer, traces in dict.fromkeys((grid.layer, grid.traces) for grid in experiment.grids):
-            needs = ("pos", "chunks") if layer == "clauses" else ("pos",)
+            needs: Sequence[Need] = ("pos", "chunks") if layer == "clauses" else ("pos",)
             reading = replace(options, keep_traces=traces)
             corpus = read_corpus(spark, experiment.splits, reading, layer, needs, max_rejects)
-            grids = [grid for grid in experiment.grids if (grid.layer, grid.traces) == (layer, traces)]
+            grids = [
+                grid for grid in experiment.grids if (grid.layer, grid.traces) == (layer, traces)
+            ]
             work.append((corpus, [job for grid in grids for job in _jobs(grid, corpus)]))
             run.row.update(sentences=corpus.sentences, rejects=corpus.rejects)
-        run.announce()
         done = _finished(warehouse, experiment.name, {job.key for _, jobs in work for job in jobs})
         checkpoints = Checkpoints(f"{warehouse.location}/_checkpoints", warehouse.storage)
         labels = {"experiment": experiment.name, "run_id": run.id}
@@ -94,11 +100,26 @@ def _predict(
             raise ClausefuncError(f"{len(train)} sentences are too few for {job.grid.folds} folds")
         else:
             held_out = folds_of(len(train), job.grid.folds) == job.fold - 1
-            train, test, first = select(train, ~held_out), select(train, held_out), held_out.argmax()
-        own = {**labels, "grid": job.grid.title, "split": job.split, "fold": job.fold, "job": job.key}
+            train, test, first = (
+                select(train, ~held_out),
+                select(train, held_out),
+                held_out.argmax(),
+            )
+        own = {
+            **labels,
+            "grid": job.grid.title,
+            "split": job.split,
+            "fold": job.fold,
+            "job": job.key,
+        }
         for cell, outcomes in job.grid.run(job.group, train, test, checkpoints.journal(job.key)):
             rows = prediction_rows(
-                test, cell, outcomes, own, first_sentence=first + 1, with_tokens=cell.context is None
+                test,
+                cell,
+                outcomes,
+                own,
+                first_sentence=first + 1,
+                with_tokens=cell.context is None,
             )
             yield rows.serialize().to_pybytes()
 

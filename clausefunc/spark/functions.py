@@ -35,11 +35,15 @@ def add_sentences(
     models: Sequence[str] = (),
     sentence_per_line: bool = False,
 ) -> DataFrame:
-    """Adds an array of tagged sentences to each row: null for a null text, empty for an empty one."""
+    """Adds an array of tagged sentences to each row. A null text gets null."""
     if output_column.lower() in (name.lower() for name in rows.columns):
-        raise UsageError(f"there is a column {output_column!r} already; choose another output_column")
+        raise UsageError(
+            f"there is a column {output_column!r} already; choose another output_column"
+        )
     options = ReadOptions(sentence_per_line=sentence_per_line)
-    function = _udf(_load(rows.sparkSession, models), "text", options, _sentences, pa.list_(_SENTENCE))
+    function = _udf(
+        _load(rows.sparkSession, models), "text", options, _sentences, pa.list_(_SENTENCE)
+    )
     column = quoted(text_column) if text_column in rows.columns else F.col(text_column)
     return rows.withColumn(output_column, function(column))
 
@@ -81,7 +85,7 @@ def _udf(
                 yield pc.if_else(texts.slice(done, len(result)).is_valid(), result, None)
                 done += len(result)
 
-    return F.arrow_udf(tag, from_arrow_type(kind))  # type: ignore[call-overload]
+    return F.arrow_udf(tag, from_arrow_type(kind))  # type: ignore[attr-defined]
 
 
 def _sentences(tagged: Tagged) -> pa.ListArray:
@@ -100,8 +104,10 @@ def _clauses(tagged: Tagged) -> pa.ListArray:
 def _with_errors(
     columns: list[pa.Array], offsets: pa.Array, kind: pa.StructType, tagged: Tagged
 ) -> pa.ListArray:
-    """What cannot be read becomes an element with only `error` set: it neither fails nor vanishes."""
-    items = pa.StructArray.from_arrays([*columns, pa.nulls(len(columns[0]), pa.string())], fields=list(kind))
+    """What cannot be read becomes an element with only `error` set, and the query goes on."""
+    items = pa.StructArray.from_arrays(
+        [*columns, pa.nulls(len(columns[0]), pa.string())], fields=list(kind)
+    )
     if not tagged.rejects:
         return pa.ListArray.from_arrays(offsets, items)
     errors = pa.array([{"error": reject.reason} for reject in tagged.rejects], kind)

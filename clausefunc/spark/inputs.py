@@ -28,7 +28,11 @@ class Inputs(NamedTuple):
 
 
 def find_inputs(
-    spark: SparkSession, paths: Sequence[str], tables: Sequence[str], name: str | None, storage: Storage
+    spark: SparkSession,
+    paths: Sequence[str],
+    tables: Sequence[str],
+    name: str | None,
+    storage: Storage,
 ) -> Inputs:
     if STANDARD_INPUT in paths or not (paths or tables):
         raise UsageError("give files, folders, globs or --table; executors cannot read a pipe")

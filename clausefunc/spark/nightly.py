@@ -54,7 +54,7 @@ class Request:
 
 
 def tag_corpus(spark: SparkSession, location: str, request: Request) -> dict[str, int]:
-    """Returns the counts that `runs` records. Too many rejects raise an error, after all is done."""
+    """Returns the counts that `runs` records. Too many rejects raise an error at the end."""
     warehouse = Warehouse(spark, location)
     with ExitStack() as cleanup:
         run = None
@@ -74,7 +74,9 @@ class _Night:
         self.pipeline, self.state = choose_models(warehouse, asked, retag=request.retag)
         settings = repr((request.options, self.state.generation)).encode()
         self._settings = hashlib.sha256(settings).hexdigest()[:12]
-        self.finished = {row["source"]: row for row in warehouse.read("sources").toArrow().to_pylist()}
+        self.finished = {
+            row["source"]: row for row in warehouse.read("sources").toArrow().to_pylist()
+        }
 
     def work(self, run: Run | None) -> dict[str, int]:
         files = [file for file in self.inputs.files if not self._is_finished(file)]
@@ -112,17 +114,20 @@ class _Night:
         totals |= {"met": changes.total("documents"), "removed": removed.count() if removed else 0}
         if run is None:
             return totals
-        run.announce()
         if self.state != self.warehouse.state():
             self.warehouse.keep_models(self.pipeline.models, run.id)
             self.warehouse.save_state(self.state)
         if withdrawn := self.finished.keys() & {*met, *vanished}:
-            self.warehouse.delete("sources", self._named(withdrawn))
-        rejects.replace(self.warehouse, changes.rejects, {*met, *vanished}, changes.by_source, run.id)
+            self._save_finished([self.finished[name] for name in self.finished.keys() - withdrawn])
+        rejects.replace(
+            self.warehouse, changes.rejects, {*met, *vanished}, changes.by_source, run.id
+        )
         if removed and totals["removed"]:
             self.warehouse.delete("documents", removed)
             self.warehouse.delete("sentences", removed)
-        tagging = Tagging(self.warehouse, self.pipeline, self.request.options, self.state.generation, run.id)
+        tagging = Tagging(
+            self.warehouse, self.pipeline, self.request.options, self.state.generation, run.id
+        )
         tagging.commit(changes, stored, self.request.slice_bytes)
         self._record_files(files, changes, run)
         return totals
@@ -139,7 +144,9 @@ class _Night:
         self, changes: Changes, met: Sequence[str]
     ) -> tuple[DataFrame | None, list[str], DataFrame | None]:
         """The ids that the warehouse has, the sources to prune, and the ids to remove."""
-        tables = [self.warehouse.read(t) for t in ("sentences", "documents") if self.warehouse.has(t)]
+        tables = [
+            self.warehouse.read(t) for t in ("sentences", "documents") if self.warehouse.has(t)
+        ]
         if not tables:
             return None, [], None
         # `sentences` is asked too, since a killed run may have left rows that are not on record.
@@ -152,7 +159,11 @@ class _Night:
         # Sections go with their file's content. Records stay unless pruned, and unless a line
         # that cannot be read may be one of them.
         counts = changes.by_source
-        whole = [s for s in met if not counts[s]["refused"] and (counts[s]["whole"] or self.request.prune)]
+        whole = [
+            s
+            for s in met
+            if not counts[s]["refused"] and (counts[s]["whole"] or self.request.prune)
+        ]
         candidates = stored.join(self._named([*whole, *vanished]), "source", "left_semi")
         removed = candidates.join(changes.documents, "doc_id", "left_anti").select("doc_id")
         return stored, vanished, self._keep(removed)
@@ -171,14 +182,20 @@ class _Night:
             if not (counts := changes.by_source[file.source])["transient"]
         ]
         if rows:
-            self.warehouse.append("sources", self.warehouse.frame("sources", rows).coalesce(1))
+            self._save_finished([*self.finished.values(), *rows])
+
+    def _save_finished(self, rows: Sequence[dict[str, Any]]) -> None:
+        self.warehouse.overwrite("sources", self.warehouse.frame("sources", rows).coalesce(1))
+        self.finished = {row["source"]: row for row in rows}
 
     def _stamp(self, file: File) -> str:
         return f"{file.stamp} {self._settings}"
 
     def _is_finished(self, file: File) -> bool:
         known = self.finished.get(file.source)
-        return bool(known and known["stamp"] == self._stamp(file) and known["pruned"] >= self.request.prune)
+        return bool(
+            known and known["stamp"] == self._stamp(file) and known["pruned"] >= self.request.prune
+        )
 
     def _named(self, names: Collection[str]) -> DataFrame:
         rows = [{"source": name} for name in names]

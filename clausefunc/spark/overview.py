@@ -13,10 +13,12 @@ _QUERIES = {
         SELECT count(*) AS documents, sum(sentences) AS sentences, sum(tokens) AS tokens,
           sum(clauses) AS clauses
         FROM document_stats""",
-    "clauses": "SELECT coalesce(kind, 'clause') AS kind, depth, count(*) AS n FROM clauses GROUP BY ALL",
+    "clauses": """
+        SELECT coalesce(kind, 'clause') AS kind, depth, count(*) AS n FROM clauses GROUP BY ALL""",
     "tags": """
         SELECT tag, count(*) AS n FROM sentences
-        LATERAL VIEW explode(constituents.tags) AS tags LATERAL VIEW explode(split(tags, '-')) AS tag
+        LATERAL VIEW explode(constituents.tags) AS tags
+        LATERAL VIEW explode(split(tags, '-')) AS tag
         WHERE tag != '' GROUP BY tag ORDER BY n DESC""",
     "sample": "SELECT * FROM sentences WHERE size(clauses) BETWEEN 2 AND 4 LIMIT 5",
     "scores": "SELECT * FROM scores WHERE fold IS NULL ORDER BY experiment, grid",

@@ -16,14 +16,17 @@ from clausefunc.taggers.pipeline import Pipeline
 def run_query(
     spark: SparkSession, query: str, warehouses: Mapping[str, str]
 ) -> tuple[Sequence[str], Iterator[Sequence[Any]]]:
-    """The column names and rows. `warehouses` are by the prefix of their names, "" for the main one.
+    """The column names and the rows.
 
-    The SQL functions use the main warehouse's models.
+    `warehouses` are by the prefix of their names. The main one has none, and lends its models to
+    the SQL functions.
     """
     words = set(re.findall(r"\w+", query.lower()))
     opened = {prefix: Warehouse(spark, folder).require() for prefix, folder in warehouses.items()}
     for prefix, warehouse in opened.items():
-        names = [n for n in (*TABLES, *views.VIEWS) if "show" in words or prefix.lower() + n in words]
+        names = [
+            n for n in (*TABLES, *views.VIEWS) if "show" in words or prefix.lower() + n in words
+        ]
         views.register(warehouse, names, prefix)
     if used := words.intersection(functions.FUNCTIONS):
         functions.register(spark, stored_pipeline(opened[""]) if "" in opened else Pipeline(), used)

@@ -1,4 +1,7 @@
-"""A command's row in the `runs` table."""
+"""A command's row in the `runs` table.
+
+A run in progress is noted in a file. If it is killed, the next run finds the note and records that.
+"""
 
 import json
 import time
@@ -11,13 +14,14 @@ from typing import Any
 
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
+from pyspark.sql import functions as F
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.spark.warehouse import Warehouse
 
 
 class Run:
-    def __init__(self, warehouse: Warehouse, command: str, settings: Mapping[str, Any]) -> None:
+    def __init__(self, command: str, settings: Mapping[str, Any]) -> None:
         started = datetime.now(UTC)
         self.id = f"{started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
         self.row: dict[str, Any] = {
@@ -27,40 +31,41 @@ class Run:
             "settings": json.dumps(settings, default=str),
             "version": version("clausefunc"),
         }
-        self._warehouse, self._clock, self._is_recorded = warehouse, time.monotonic(), False
-
-    def announce(self) -> None:
-        """Call before the first rows that name this run, so that it is on record even if killed."""
-        if not self._is_recorded:
-            self._record(status="running")
-
-    def finish(self, failure: str | None) -> None:
-        self._record(
-            status="failed" if failure else "succeeded",
-            message=failure,
-            finished=datetime.now(UTC),
-            seconds=round(time.monotonic() - self._clock, 1),
-        )
-
-    def _record(self, **columns: Any) -> None:
-        row = self._warehouse.frame("runs", [self.row | columns]).coalesce(1)
-        if self._is_recorded:
-            self._warehouse.upsert("runs", row, "run_id")
-        else:
-            self._warehouse.append("runs", row)
-        self._is_recorded = True
 
 
 @contextmanager
 def recorded(warehouse: Warehouse, command: str, settings: Mapping[str, Any]) -> Iterator[Run]:
     """Holds the warehouse's lock, and records how the work ends."""
+    note, run, clock = (
+        f"{warehouse.location}/_running.json",
+        Run(command, settings),
+        time.monotonic(),
+    )
+
+    def finish(status: str, message: str | None = None) -> None:
+        times = {"finished": datetime.now(UTC), "seconds": round(time.monotonic() - clock, 1)}
+        _append(warehouse, {**run.row, **times, "status": status, "message": message})
+        warehouse.storage.delete(note)
+
     with warehouse.writing():
-        run = Run(warehouse, command, settings)
+        if left_behind := warehouse.storage.read(note):
+            _record_killed(warehouse, json.loads(left_behind))
+        warehouse.storage.write(note, json.dumps(run.row, default=str).encode())
         try:
             yield run
         except Exception as error:
             # The first failure is the one to report, even if it keeps us from recording it.
             with suppress(ClausefuncError, OSError, Py4JError, PySparkException):
-                run.finish(str(error)[:2000])
+                finish("failed", str(error)[:2000])
             raise
-        run.finish(None)
+        finish("succeeded")
+
+
+def _record_killed(warehouse: Warehouse, row: dict[str, Any]) -> None:
+    if warehouse.read("runs").where(F.col("run_id") == row["run_id"]).isEmpty():
+        started = datetime.fromisoformat(row["started"])
+        _append(warehouse, {**row, "started": started, "status": "killed"})
+
+
+def _append(warehouse: Warehouse, row: Mapping[str, Any]) -> None:
+    warehouse.append("runs", warehouse.frame("runs", [row]).coalesce(1))

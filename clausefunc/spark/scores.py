@@ -46,7 +46,9 @@ def _confusions(predictions: DataFrame) -> Mapping[_Key, Confusion]:
     pairs = predictions.select(*KEY.names, F.inline(F.arrays_zip("gold", "predicted")))
     listed = pairs.groupBy(*KEY.names, "gold", "predicted").count()
     unlisted = F.sum(F.col("instances") - F.size("gold"))
-    rest = predictions.groupBy(*KEY.names).agg(F.lit("").alias("gold"), F.lit("").alias("predicted"), unlisted)
+    rest = predictions.groupBy(*KEY.names).agg(
+        F.lit("").alias("gold"), F.lit("").alias("predicted"), unlisted
+    )
     counts: dict[_Key, Confusion] = defaultdict(Confusion)
     for *key, gold, predicted, count in listed.union(rest).collect():
         for pooled in _pools(key, over_categories=True):
@@ -88,7 +90,6 @@ def record_evaluation(
     rows = [prediction_rows(gold, cell, outcomes, labels) for cell, outcomes in results]
     run.row.update(sentences=len(gold), tokens=len(gold.words))
     run.row.update(model_id="+".join(model.id for model in models) or None)
-    run.announce()
     warehouse.keep_models(models, run.id)
     table = pa.Table.from_batches(rows, PREDICTIONS)
     warehouse.append("predictions", warehouse.spark.createDataFrame(table))

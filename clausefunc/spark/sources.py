@@ -44,8 +44,10 @@ class TableSource(NamedTuple):
     rows: DataFrame
 
 
-def map_batches(rows: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema) -> DataFrame:
-    return rows.mapInArrow(function, from_arrow_schema(schema))  # type: ignore[arg-type]
+def map_batches(
+    rows: DataFrame, function: Callable[[Batches], Batches], schema: pa.Schema
+) -> DataFrame:
+    return rows.mapInArrow(function, from_arrow_schema(schema))
 
 
 def parallelism(spark: SparkSession) -> int:
@@ -68,7 +70,9 @@ def scan_files(spark: SparkSession, files: Sequence[File], options: ReadOptions)
         found = (File(os.fsdecode(row["location"]), row["source"], 0, "") for row in listed)
         return _as_batches(item for file in found for item in scan_file(file, options, storage))
 
-    return map_batches(local_frame(spark, rows, _FILES).repartitionById(tasks, "task"), scan, SCANNED)
+    return map_batches(
+        local_frame(spark, rows, _FILES).repartitionById(tasks, "task"), scan, SCANNED
+    )
 
 
 def scan_table(table: TableSource, options: ReadOptions) -> DataFrame:
@@ -82,7 +86,9 @@ def scan_table(table: TableSource, options: ReadOptions) -> DataFrame:
         names = ", ".join(table.rows.columns)
         raise ClausefuncError(f"{table.source}: name the id column with --id-column: {names}")
     source, id_column = table.source, columns.id
-    records = table.rows.select(*(quoted(name).cast("string").alias(name) for name in columns.needed))
+    records = table.rows.select(
+        *(quoted(name).cast("string").alias(name) for name in columns.needed)
+    )
     uses = records.groupBy(quoted(id_column)).agg(F.count("*").alias("__uses")).where("__uses > 1")
 
     def items(record: dict[str, Any]) -> Iterable[Block | Reject]:

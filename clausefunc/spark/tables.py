@@ -32,7 +32,12 @@ TABLES = {
         ]
     ),
     "rejects": pa.schema(
-        [*_fields(pa.string(), "doc_id file"), ("line", pa.int64()), ("reason", pa.string()), _RUN_ID]
+        [
+            *_fields(pa.string(), "doc_id file"),
+            ("line", pa.int64()),
+            ("reason", pa.string()),
+            _RUN_ID,
+        ]
     ),
     "runs": pa.schema(
         [

@@ -46,7 +46,9 @@ class Request:
         learner = find_learner(self.layer, self.learner)
         check_trainable(learner)
         if self.start_from and not learner.can_continue:
-            raise UsageError(f"the {learner.name} learner for {self.layer} cannot go on from a model")
+            raise UsageError(
+                f"the {learner.name} learner for {self.layer} cannot go on from a model"
+            )
         return learner, override(learner.defaults, self.settings, "--set")
 
 
@@ -62,18 +64,22 @@ def train(spark: SparkSession, request: Request) -> Model:
         spark, splits, request.options, learner.layer, learner.needs, request.max_rejects
     )
     checkpoints = Checkpoints(f"{out}.checkpoints", storage)
-    key = key_of(learner.layer, settings, corpus.digest, corpus.splits, start_from and start_from.id)
+    key = key_of(
+        learner.layer, settings, corpus.digest, corpus.splits, start_from and start_from.id
+    )
 
     def fit(group: str, data: Splits) -> Iterator[bytes]:
         batch = concat(list(data.values()))
         supplementary = np.arange(len(batch)) >= len(data.get("main", ()))
-        journal = checkpoints.journal(f"{key}-{group}")
+        journal = checkpoints.journal(key).part(group)
         training = Training(batch, supplementary, settings, journal, start_from)
         yield pickle.dumps(learner.fit(group, training))
 
     with showing(spark, f"training on {corpus.sentences:,} sentences", checkpoints.progress):
         results = corpus.run_jobs(learner.groups(settings), fit).collect()
-    parts: Parts = {name: part for row in results for name, part in pickle.loads(row.result).items()}
+    parts: Parts = {
+        name: part for row in results for name, part in pickle.loads(row.result).items()
+    }
     model = Model.of(learner.layer, learner.name, asdict(settings), parts)
     model.save(out, storage)
     checkpoints.clear()

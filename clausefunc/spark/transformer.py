@@ -14,7 +14,7 @@ from clausefunc.spark.functions import add_sentences
 class ClauseTagger(
     Transformer, HasInputCol, HasOutputCol, DefaultParamsReadable, DefaultParamsWritable
 ):
-    """`add_sentences` as a Transformer. A saved one names its model folders, and does not copy them."""
+    """`add_sentences` as a Transformer. Saving one stores its models' paths, not their files."""
 
     models: Param[list[str]] = Param(
         Params._dummy(), "models", "model folders", TypeConverters.toListString

@@ -11,7 +11,9 @@ from clausefunc.spark.tables import TABLES
 from clausefunc.spark.warehouse import Warehouse
 from clausefunc.syntax.labels import CATEGORIES
 
-VIEWS = {file.stem: file.read_text() for file in sorted(Path(__file__).with_name("sql").glob("*.sql"))}
+VIEWS = {
+    file.stem: file.read_text() for file in sorted(Path(__file__).with_name("sql").glob("*.sql"))
+}
 
 
 def register_views(spark: SparkSession, warehouse: str, prefix: str = "") -> None:

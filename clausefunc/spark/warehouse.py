@@ -109,11 +109,16 @@ class Warehouse:
     def append(self, table: str, rows: DataFrame) -> None:
         self._writer(rows).mode("append").save(self.uri(table))
 
+    def overwrite(self, table: str, rows: DataFrame) -> None:
+        self._writer(rows).mode("overwrite").save(self.uri(table))
+
     def upsert(self, table: str, rows: DataFrame, key: str) -> None:
         """In one commit, the rows take the place of all that share a key with one of them."""
         if not self.has(table):
             return self.append(table, rows)
-        return self._writer(rows).mode("overwrite").option("replaceUsing", key).save(self.uri(table))
+        return (
+            self._writer(rows).mode("overwrite").option("replaceUsing", key).save(self.uri(table))
+        )
 
     def delete(self, table: str, keys: DataFrame) -> None:
         """Deletes the rows that equal a row of `keys` in all of its columns."""
@@ -132,7 +137,10 @@ class Warehouse:
         for model in models:
             model.save(self._model_folder(model.id), self.storage)
             described = {"model_id": model.id, "layer": model.layer, "learner": model.learner}
-            stored = {"settings": json.dumps(model.settings), "location": self._model_folder(model.id)}
+            stored = {
+                "settings": json.dumps(model.settings),
+                "location": self._model_folder(model.id),
+            }
             rows.append({**described, **stored, "run_id": run_id})
         new = self.frame("models", rows).join(self.read("models"), "model_id", "left_anti")
         self.append("models", new)
@@ -153,6 +161,8 @@ class Warehouse:
         self._check_lock()
 
 
-def local_frame(spark: SparkSession, rows: Sequence[Mapping[str, Any]], schema: pa.Schema) -> DataFrame:
+def local_frame(
+    spark: SparkSession, rows: Sequence[Mapping[str, Any]], schema: pa.Schema
+) -> DataFrame:
     """Through Arrow, so that Spark starts no Python worker for it."""
     return spark.createDataFrame(pa.Table.from_pylist(rows, schema), from_arrow_schema(schema))

@@ -36,7 +36,7 @@ class Text:
 
     @classmethod
     def joining(cls, words: Symbols, offsets: Ints) -> "Text":
-        """For input that has only tokens: each sentence's text is its tokens with spaces between."""
+        """For input that has only tokens: a sentence's text is its tokens, spaced."""
         spaced = words.rename(lambda word: word + " ").strings()
         data, bounds = string_buffers(spaced)
         chars = offsets_of(pc.utf8_length(spaced).to_numpy())

@@ -40,7 +40,7 @@ def to_iob2(tags: Symbols, offsets: Ints) -> Symbols:
 
 
 def chunks_from_trees(batch: Batch) -> Symbols:
-    """Chunks in the style of CoNLL-2000: a phrase's own words, with the modifiers before its head."""
+    """Chunks in the style of CoNLL-2000: a phrase's own words, and its leading modifiers."""
     links = link(batch)
     chunk = np.arange(len(links.code))
     _merge_phrases(links, find_heads(links).child, verb_complements(links), chunk)

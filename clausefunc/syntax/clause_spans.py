@@ -82,9 +82,7 @@ def pair_boundaries(starts: Mask, ends: Mask, offsets: Ints) -> Spans:
 
 
 @kernel
-def _close_clauses(
-    starts: Mask, ends: Mask, offsets: Ints, stack: Ints, end: Ints
-) -> None:
+def _close_clauses(starts: Mask, ends: Mask, offsets: Ints, stack: Ints, end: Ints) -> None:
     opened = 0
     for sentence in range(len(offsets) - 1):
         stop, depth = offsets[sentence + 1], 0

@@ -102,7 +102,7 @@ def _percolate(links: Links, rules: HeadRules, heads: Heads) -> None:
                 best = child
             child = links.next[child]
         before = links.previous[best]
-        if links.code[before] == _CONJUNCTION and links.previous[before] >= 0:
-            if rank[links.code[links.previous[before]]] <= _UNRANKED:
-                best = links.previous[before]  # the first conjunct heads a coordination
+        conjunct = links.previous[before] if links.code[before] == _CONJUNCTION else -1
+        if conjunct >= 0 and rank[links.code[conjunct]] <= _UNRANKED:
+            best = conjunct  # the first conjunct heads a coordination
         heads.child[node], heads.word[node] = best, heads.word[best]

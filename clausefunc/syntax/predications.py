@@ -92,7 +92,9 @@ def _find_cores(links: Links, out: Analysis) -> None:
             out.is_core[node] = 1
             if links.code[parent] == _SBARQ and out.top[node] != node:
                 out.shown[node] = node if out.is_later_conjunct[node] else parent
-        elif clauses and (_CLAUSE[code] or (code == _PP and _SENTENCE[links.code[links.last[node]]])):
+        elif clauses and (
+            _CLAUSE[code] or (code == _PP and _SENTENCE[links.code[links.last[node]]])
+        ):
             _hand_down(links, node, out)
 
 

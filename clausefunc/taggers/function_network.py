@@ -49,4 +49,6 @@ def _fit(group: str, training: Training) -> Parts:
 _DEFAULTS = NetworkSettings(
     embedding_size=48, hidden_size=384, epochs=8, batch_size=512, learning_rate=0.002, dropout=0.1
 )
-LEARNER = Learner("functions", "network", _DEFAULTS, _fit, NodeTagger, needs=("pos",), needs_torch=True)
+LEARNER = Learner(
+    "functions", "network", _DEFAULTS, _fit, NodeTagger, needs=("pos",), needs_torch=True
+)

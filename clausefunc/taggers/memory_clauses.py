@@ -157,10 +157,13 @@ def _explain(model: Model, batch: Batch | None) -> Iterator[str]:
         values, memory = list(classifier.coding.values.values()), classifier.memory
         yield f"{task} by {name} ({' '.join(features)})"
         tokens = windows.units(name).edge_tokens(task)
-        for token, query, mark in zip(tokens, classifier.coding.encode(features), marked, strict=True):
+        for token, query, mark in zip(
+            tokens, classifier.coding.encode(features), marked, strict=True
+        ):
             rows, distances = memory.neighbours(query, tagger.settings.k)
             against, in_favour = memory.counts[rows].sum(axis=0)
-            yield f"  {words[token]}: {'yes' if mark else 'no'} ({in_favour} for, {against} against)"
+            verdict = "yes" if mark else "no"
+            yield f"  {words[token]}: {verdict} ({in_favour} for, {against} against)"
             for row, distance in zip(rows[:_SHOWN_NEIGHBOURS], distances, strict=False):
                 instance = " ".join(map(lambda v, code: v[code], values, memory.rows[row]))
                 against, in_favour = memory.counts[row]

@@ -10,13 +10,13 @@ from clausefunc.features.brackets import BracketExamples, clause_examples, tree_
 from clausefunc.features.words import Lexicon
 from clausefunc.learners.chart import MAX_TOKENS
 from clausefunc.learners.neural.runtime import Brackets, SpanPredictor, Table
-from clausefunc.learners.neural.settings import NetworkSettings
+from clausefunc.learners.neural.settings import EnsembleSettings, NetworkSettings
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
 from clausefunc.syntax.links import enclosing
-from clausefunc.syntax.spelling import plain
 from clausefunc.syntax.selection import select
+from clausefunc.syntax.spelling import plain
 from clausefunc.taggers.learner import Learner, Training
 from clausefunc.taggers.model import Model, Parts
 
@@ -27,7 +27,13 @@ class SpanTagger:
     def __init__(self, model: Model) -> None:
         classes = model.json("classes")
         self._lexicon = Lexicon(**model.json("lexicon"))
-        self._table = Table(**model.arrays("table"))
+        members = [
+            name.removesuffix("encoder.onnx")
+            for name in model.files
+            if name.endswith("encoder.onnx")
+        ]
+        members.sort()
+        self._tables = [Table(**model.arrays(f"{member}table")) for member in members]
         self._token_labels: list[str] = classes["tokens"]
         chains = [chain.split(" ") for chain in classes["chains"]]
         self._chain_offsets = offsets_of([len(chain) for chain in chains])
@@ -41,8 +47,8 @@ class SpanTagger:
             fits[chain, tags] = 0
         is_clause = np.array([bool({*chain} & {*CLAUSE_LABELS}) for chain in chains])
         akin = np.outer(is_clause, is_clause) | np.eye(len(chains), dtype=np.bool_)
-        graphs = model.files["encoder.onnx"], model.files["labeller.onnx"]
-        self._predictor = SpanPredictor(*graphs, fits, akin)
+        encoders = [model.files[f"{member}encoder.onnx"] for member in members]
+        self._predictor = SpanPredictor(encoders, model.files["labeller.onnx"], fits, akin)
 
     def parse(self, batch: Batch) -> Batch:
         """Adds trees with function tags, and POS tags where there are none."""
@@ -64,7 +70,8 @@ class SpanTagger:
 
     def _predict(self, batch: Batch) -> tuple[Ints, Brackets, Mask]:
         cut = np.diff(batch.offsets) > MAX_TOKENS
-        vectors = self._table.sums(self._lexicon.rows(batch.words))
+        rows = self._lexicon.rows(batch.words)
+        vectors = [table.sums(rows) for table in self._tables]
         pieces = _pieces(batch, cut) if cut.any() else batch.offsets
         return *self._predictor.predict(vectors, batch.words.codes, pieces), cut
 
@@ -90,6 +97,17 @@ def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) ->
     return train_spans(examples, replace(training, supplementary=training.supplementary[usable]))
 
 
+def _fit_member(member: str, training: Training) -> Parts:
+    """Later members add only what scores spans."""
+    settings = replace(training.settings, seed=training.settings.seed + int(member) - 1)
+    parts = _fit(
+        replace(training, settings=settings), lambda b: clause_examples(b, clause_spans(b))
+    )
+    if member == "1":
+        return parts
+    return {f"{member}.{name}": parts[name] for name in ("table.npz", "encoder.onnx")}
+
+
 PARSER = Learner(
     "parser",
     "network",
@@ -102,9 +120,10 @@ PARSER = Learner(
 CLAUSES = Learner(
     "clauses",
     "network",
-    NetworkSettings(epochs=40, batch_size=600, dropout=0.3),
-    lambda _, training: _fit(training, lambda batch: clause_examples(batch, clause_spans(batch))),
+    EnsembleSettings(epochs=50, batch_size=600, dropout=0.3),
+    _fit_member,
     lambda model: SpanTagger(model).find_clauses,
+    groups=lambda settings: [str(member + 1) for member in range(settings.members)],
     needs_torch=True,
     can_continue=True,
 )

@@ -98,7 +98,9 @@ def train_nodes(training: Training) -> Parts:
     return {
         **_embedding_parts(lexicon, embedding),
         "classes.json": tag_sets,
-        "classifier.onnx": export.to_onnx(classifier, inputs_of(np.zeros(2, np.int64)), free_axes=1),
+        "classifier.onnx": export.to_onnx(
+            classifier, inputs_of(np.zeros(2, np.int64)), free_axes=1
+        ),
     }
 
 
@@ -126,7 +128,9 @@ def _classes(labels: Symbols, earlier: list[str]) -> list[str]:
     labels = labels.distinct()
     counts = np.bincount(labels.codes, minlength=len(labels.names))
     common = np.flatnonzero(counts >= (_RARE if len(labels) > 20_000 else 1))
-    return list(dict.fromkeys([*earlier, *(labels.names[code] for code in common)])) or [""]
+    return list(dict.fromkeys([*earlier, *(labels.names[code] for code in common.tolist())])) or [
+        ""
+    ]
 
 
 def _load_weights(body: torch.nn.Module, model: Model) -> None:
@@ -137,7 +141,11 @@ def _load_weights(body: torch.nn.Module, model: Model) -> None:
 
 
 def _as_numbers(
-    examples: BracketExamples, supplementary: Mask, lexicon: Lexicon, classes: dict[str, Any], settings: NetworkSettings
+    examples: BracketExamples,
+    supplementary: Mask,
+    lexicon: Lexicon,
+    classes: dict[str, Any],
+    settings: NetworkSettings,
 ) -> SpanData:
     def numbers(labels: Symbols, name: str) -> Ints:
         return labels.encode({label: number for number, label in enumerate(classes[name])})
@@ -160,7 +168,9 @@ def _alike(tag_sets: list[str], settings: NetworkSettings) -> Mask:
     """Which sets of tags the supplement's annotators would have written the same."""
 
     def as_in_supplement(tags: str) -> str:
-        nodes = (set(node.split("-")) - {"", *settings.supplement_lacks} for node in tags.split(" "))
+        nodes = (
+            set(node.split("-")) - {"", *settings.supplement_lacks} for node in tags.split(" ")
+        )
         return " ".join("-".join(sorted(node)) for node in nodes).rstrip()
 
     reduced = np.array([as_in_supplement(tags) for tags in tag_sets])

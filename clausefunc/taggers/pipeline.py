@@ -109,7 +109,9 @@ class Pipeline:
             batch = replace(batch, pos=parsed.pos)
             with_trees = parsed if batch.forest is None else batch
         if lacks_chunks:
-            return replace(batch, chunks=batch.chunks.replace(no_chunks, chunks_from_trees(with_trees)))
+            return replace(
+                batch, chunks=batch.chunks.replace(no_chunks, chunks_from_trees(with_trees))
+            )
         return batch
 
     def _run(self, layer: str, batch: Batch) -> Batch:

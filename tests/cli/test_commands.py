@@ -72,7 +72,9 @@ def test_evaluate_refuses_other_tokens(cli, treebank, tmp_path):
 
 
 def test_a_model_of_brackets_gives_a_row_for_each_on_raw_text(cli, tmp_path):
-    fit("clauses", "memory", read_batch(CASES / "clause-column.conll")).save(str(tmp_path / "m"), Storage())
+    fit("clauses", "memory", read_batch(CASES / "clause-column.conll")).save(
+        str(tmp_path / "m"), Storage()
+    )
     (tmp_path / "a.txt").write_text("We think that rain fell.")
     (row,) = cli("tag", tmp_path / "a.txt", "--model", tmp_path / "m").rows
     assert [(c["own_text"], c["depth"], c["kind"]) for c in row["clauses"]] == [
@@ -90,11 +92,18 @@ def test_starter_writes_files_that_load_and_overwrites_none(cli, tmp_path):
     for name in ("train3", "testa3", "testb3", "train", "test"):
         (tmp_path / name).write_text("x")
     files = sorted(tmp_path.glob("conf/*.toml"))
-    assert [len(load_experiment(str(f), str(tmp_path), Storage()).grids) for f in files] == [5, 2, 6, 1]
+    assert [len(load_experiment(str(f), str(tmp_path), Storage()).grids) for f in files] == [
+        5,
+        2,
+        6,
+        1,
+    ]
 
 
 def test_help_imports_nothing_heavy():
-    run = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "-h"], capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "-h"], capture_output=True, text=True
+    )
     assert "tag-corpus" in run.stdout
     assert "numpy" not in run.stderr
 
@@ -102,7 +111,9 @@ def test_help_imports_nothing_heavy():
 def test_a_terminal_gets_colour_and_a_pipe_gets_json():
     leader, follower = pty.openpty()
     environment = {**os.environ, "NO_COLOR": ""}
-    subprocess.run([*COMMAND, "tag"], input=b"We left.", stdout=follower, env=environment, check=True)
+    subprocess.run(
+        [*COMMAND, "tag"], input=b"We left.", stdout=follower, env=environment, check=True
+    )
     assert b"\x1b[34m[main " in os.read(leader, 1000)
     piped = subprocess.run([*COMMAND, "tag", "-"], input=b"We left.", capture_output=True)
     assert json.loads(piped.stdout)["doc_id"] == "stdin"
@@ -111,7 +122,9 @@ def test_a_terminal_gets_colour_and_a_pipe_gets_json():
 @pytest.mark.parametrize("stop", ["close", "interrupt"])
 def test_a_closed_pipe_or_ctrl_c_ends_quietly(tmp_path, stop):
     (tmp_path / "a.txt").write_text("We left when it rained. " * 60_000)
-    with subprocess.Popen([*COMMAND, "tag", tmp_path], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [*COMMAND, "tag", tmp_path], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
         run.stdout.readline()
         if stop == "close":
             run.stdout.close()
@@ -127,6 +140,8 @@ def test_a_closed_pipe_or_ctrl_c_ends_quietly(tmp_path, stop):
 )
 def test_what_spark_lacks_is_named(tmp_path, variable, message):
     environment = {**os.environ, variable: str(tmp_path)}
-    run = subprocess.run([*COMMAND, "sql", "SELECT 1"], env=environment, capture_output=True, text=True)
+    run = subprocess.run(
+        [*COMMAND, "sql", "SELECT 1"], env=environment, capture_output=True, text=True
+    )
     assert (run.returncode, run.stderr.count("\n")) == (1, 1)
     assert message in run.stderr

@@ -19,7 +19,13 @@ def save(tmp_path):
 
 @pytest.mark.parametrize(
     "tags",
-    ["B-NP I-NP B-NP O", "I-NP I-NP B-NP O", "I-NP E-NP I-NP O", "B-NP E-NP S-NP O", "B-NP L-NP U-NP O"],
+    [
+        "B-NP I-NP B-NP O",
+        "I-NP I-NP B-NP O",
+        "I-NP E-NP I-NP O",
+        "B-NP E-NP S-NP O",
+        "B-NP L-NP U-NP O",
+    ],
 )
 def test_chunk_schemes_mean_the_same(save, tags):
     batch = read_batch(save("".join(f"w NN {tag}\n" for tag in tags.split())))
@@ -56,7 +62,9 @@ def test_bad_brackets_cost_one_sentence(save, bad, line):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_written_columns_read_back_the_same(save, seed):
-    batch = Pipeline().supply(trees(random_treebank(seed, random.Random(seed).randint(5, 50))), ["chunks"])
+    batch = Pipeline().supply(
+        trees(random_treebank(seed, random.Random(seed).randint(5, 50))), ["chunks"]
+    )
     again = read_batch(save("\n".join(columns.write(batch).to_pylist())))
     for name in ("words", "pos", "chunks"):
         assert getattr(again, name).to_list() == getattr(batch, name).to_list()

@@ -7,7 +7,9 @@ from tests.helpers import CASES, EXPECTED, check_case
 def test_tag_reads_the_file_or_names_the_line(cli, case):
     result = cli("tag", CASES / case["file"])
     reported = [line for line in result.err.splitlines() if case["file"] in line]
-    check_case(case, [row["tokens"] for row in result.rows], [int(r.split(":")[1]) for r in reported])
+    check_case(
+        case, [row["tokens"] for row in result.rows], [int(r.split(":")[1]) for r in reported]
+    )
     assert result.code == bool(reported)
 
 
@@ -22,11 +24,16 @@ def test_placeholder_tags_are_predicted(cli):
 
 
 def test_each_marker_starts_a_document(cli):
-    assert [row["record_id"] for row in cli("tag", CASES / "docstart.conll").rows] == ["1", "2", "3"]
+    assert [row["record_id"] for row in cli("tag", CASES / "docstart.conll").rows] == [
+        "1",
+        "2",
+        "3",
+    ]
 
 
 @pytest.mark.parametrize(
-    ("file", "encoding", "word"), [("latin1.conll", "latin-1", "café"), ("utf16.txt", "utf-16", "kettle")]
+    ("file", "encoding", "word"),
+    [("latin1.conll", "latin-1", "café"), ("utf16.txt", "utf-16", "kettle")],
 )
 def test_the_error_names_the_option_that_reads_the_file(cli, file, encoding, word):
     assert "--encoding" in cli("tag", CASES / file).err

@@ -14,7 +14,9 @@ from tests.helpers import CASES, EXPECTED, random_treebank, read_all, sentences
 def prose(pick):
     ends = [". ", ". ", "? ", ".\n", "\n", ".\n\n", "\r\n", ", ", " Inc. ", ":\n2. "]
     words = ["We", "left", "Anna", "the", "3", "boat", "😀"]
-    return "".join(" ".join(pick(words) for _ in range(pick(range(1, 18)))) + pick(ends) for _ in range(900))
+    return "".join(
+        " ".join(pick(words) for _ in range(pick(range(1, 18)))) + pick(ends) for _ in range(900)
+    )
 
 
 def long_line(pick):
@@ -27,7 +29,10 @@ def damaged_trees(pick):
 
 
 def columns(pick):
-    return "".join("We PRP\r\nleft VBD\r\n\r\n" + pick([""] * 9 + ["-DOCSTART-\r\n", "x\r\n"]) for _ in range(900))
+    return "".join(
+        "We PRP\r\nleft VBD\r\n\r\n" + pick([""] * 9 + ["-DOCSTART-\r\n", "x\r\n"])
+        for _ in range(900)
+    )
 
 
 @pytest.mark.parametrize("make", [prose, long_line, damaged_trees, columns])
@@ -38,7 +43,9 @@ def test_cutting_a_file_anywhere_gives_the_same_sentences(tmp_path, monkeypatch,
         places = [
             (part.blocks[block].doc_id, number, part.batch.text.char_starts[first])
             for part in parts
-            for block, number, first in zip(part.block, part.numbers, part.batch.offsets, strict=False)
+            for block, number, first in zip(
+                part.block, part.numbers, part.batch.offsets, strict=False
+            )
         ]
         return sum(len(part.blocks) for part in parts), sentences(*parts), places, rejects
 
@@ -59,7 +66,9 @@ def test_mangled_files_never_crash(tmp_path, seed):
         data = bytearray((CASES / case["file"]).read_bytes()[:600])
         for _ in range(dice.randint(1, 6)):
             at = dice.randrange(len(data) + 1)
-            insert = dice.choice([b"", b"(", b")", b"\n", b"\r", b"\t", b" ", b'"', b"#", b"-", b"\xc2\xa0"])
+            insert = dice.choice(
+                [b"", b"(", b")", b"\n", b"\r", b"\t", b" ", b'"', b"#", b"-", b"\xc2\xa0"]
+            )
             data[at : at + dice.choice([0, 1, 1, 9, 200])] = insert
         (tmp_path / case["file"]).write_bytes(data)
         parts, rejects = read_all(tmp_path / case["file"])
@@ -105,7 +114,9 @@ def test_odd_names_and_each_file_once(tmp_path):
     assert [file.location for file in find_files([*map(str, paths)], Storage())] == [
         str(tmp_path / name) for name in names
     ]
-    assert [f.source for f in find_files([str(tmp_path)], Storage(), "news")][-1] == "news/sub/a [1].txt"
+    assert [f.source for f in find_files([str(tmp_path)], Storage(), "news")][
+        -1
+    ] == "news/sub/a [1].txt"
 
 
 @pytest.mark.parametrize("name", ["missing.txt", "*.txt", "."])

@@ -26,7 +26,10 @@ def documents(path, **options):
         ("a.csv", 'sep=;\nbody\n"We said ""yes"", then\nleft."\nNA\n'),
         ("a.tsv", 'id\ttext\n1\t"We said ""yes"", then\nleft."\n2\tNA\n'),
         ("a.txt", 'id\ttext\n1\t"We said ""yes"", then\nleft."\n2\tNA\n'),
-        ("a.jsonl", '{"id":1,"Text":"We said \\"yes\\", then\\nleft."}\r\n\r\n{"id":2,"Text":"NA"}'),
+        (
+            "a.jsonl",
+            '{"id":1,"Text":"We said \\"yes\\", then\\nleft."}\r\n\r\n{"id":2,"Text":"NA"}',
+        ),
         ("a.txt", '{"note":"We said \\"yes\\", then\\nleft."}\n{"note":"NA"}\n'),
     ],
 )
@@ -51,8 +54,16 @@ def test_an_unclear_text_column_lists_the_columns(tmp_path):
 
 @pytest.mark.parametrize(
     "bad",
-    [b'{"id":2,"text":"cut', b"[1]", b'{"id":2,"text":5}', b'{"id":1,"text":"again"}']
-    + [b'{"id":2,"text":"caf\xe9"}', b'{"id":2,"text":"\\ud800"}', b'{"text":"x"}', b"[" * 100_000],
+    [
+        b'{"id":2,"text":"cut',
+        b"[1]",
+        b'{"id":2,"text":5}',
+        b'{"id":1,"text":"again"}',
+        b'{"id":2,"text":"caf\xe9"}',
+        b'{"id":2,"text":"\\ud800"}',
+        b'{"text":"x"}',
+        b"[" * 100_000,
+    ],
     ids=range(8),
 )
 def test_a_bad_json_line_costs_only_itself(tmp_path, bad):

@@ -12,7 +12,10 @@ from tests.helpers import parse, read_all, sentences
         ("“I can’t,” she said.", "“ I ca n’t , ” she said ."),
         ("Dr. Lee's well-known e-mail (U.S.).", "Dr. Lee 's well - known e-mail ( U.S. ) ."),
         ("It costs $1,200.50, or 3/4 of 5%...", "It costs $ 1,200.50 , or 3/4 of 5 % ..."),
-        ("See https://a.example/x?y=1, or me@a.example.", "See https://a.example/x?y=1 , or me@a.example ."),
+        (
+            "See https://a.example/x?y=1, or me@a.example.",
+            "See https://a.example/x?y=1 , or me@a.example .",
+        ),
         ("We cannot go—yet👩‍👩‍👧🎉 #late", "We can not go — yet 👩‍👩‍👧 🎉 #late"),
         ("a\u00a0cafe\u0301\u2009bar", "a cafe\u0301 bar"),
     ],
@@ -44,7 +47,18 @@ def test_one_sentence_a_line():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_offsets_slice_the_text_and_nothing_is_lost(seed):
-    pieces = [*"aZ9é中😀'’.,-?\"(@:/ ", " ", " ", "\n", "\r\n", "\t", "\u00a0", "n't", "http://", "Mr."]
+    pieces = [
+        *"aZ9é中😀'’.,-?\"(@:/ ",
+        " ",
+        " ",
+        "\n",
+        "\r\n",
+        "\t",
+        "\u00a0",
+        "n't",
+        "http://",
+        "Mr.",
+    ]
     text = "".join(random.Random(seed).choices(pieces, k=2000))
     batch = parse("text", text).batch
     spans = zip(batch.text.char_starts, batch.text.char_ends, strict=True)

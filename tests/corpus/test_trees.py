@@ -12,7 +12,9 @@ GOOD = "(S (NP (PRP We)) (VP (VBD left)))"
 
 
 def test_writing_back_changes_only_the_twenty_tags():
-    batch = trees("( (S-IMP-TPC=2\n  (NP-SBJ-1 (-NONE- *PRO*))\n  (VP (VB Go) (NP-LOC-3 (NN home)))))")
+    batch = trees(
+        "( (S-IMP-TPC=2\n  (NP-SBJ-1 (-NONE- *PRO*))\n  (VP (VB Go) (NP-LOC-3 (NN home)))))"
+    )
     tags = batch.forest.tags * 0
     tags[-1] = BIT["DIR"] | BIT["CLR"]
     written = tree_writer.write(replace(batch, forest=replace(batch.forest, tags=tags)))
@@ -32,10 +34,17 @@ def test_trees_written_from_the_arrays_read_back_the_same(seed):
 @pytest.mark.parametrize("indent", [" ", "\n    "])
 @pytest.mark.parametrize(
     "damaged",
-    [GOOD[:-1], GOOD + ")", "(S (NP (PRP We))) (VP (VBD left))))", "(S (NP We all) (VP (VBD left)))"],
+    [
+        GOOD[:-1],
+        GOOD + ")",
+        "(S (NP (PRP We))) (VP (VBD left))))",
+        "(S (NP We all) (VP (VBD left)))",
+    ],
 )
 def test_a_damaged_tree_costs_only_itself(wrap, indent, damaged):
-    text = "\n".join(wrap.format(tree).replace(" (VP", indent + "(VP") for tree in (GOOD, damaged, GOOD))
+    text = "\n".join(
+        wrap.format(tree).replace(" (VP", indent + "(VP") for tree in (GOOD, damaged, GOOD)
+    )
     parsed = parse("trees", text)
     height = 1 + ("\n" in indent)
     assert sentences(parsed) == [["We", "left"]] * 2
@@ -50,7 +59,13 @@ def test_a_missing_and_a_later_extra_bracket_do_not_cancel():
 
 
 @pytest.mark.parametrize(
-    "text", [f"{GOOD} {GOOD}", f"1\t{GOOD}\n2\t{GOOD}", f"# id 1\n{GOOD}\n# id 2\n{GOOD}", f"{GOOD}\r{GOOD}"]
+    "text",
+    [
+        f"{GOOD} {GOOD}",
+        f"1\t{GOOD}\n2\t{GOOD}",
+        f"# id 1\n{GOOD}\n# id 2\n{GOOD}",
+        f"{GOOD}\r{GOOD}",
+    ],
 )
 def test_layouts(text):
     assert trees(text).offsets.tolist() == [0, 2, 4]
@@ -73,5 +88,7 @@ def test_the_treebanks_have_one_malformed_node(corpora):
     parts, rejects = read_all(*folders)
     assert [(reject.source.split("/")[-1], reject.line) for reject in rejects] == [("lw1.mrg", 403)]
     files = [file for folder in folders for file in folder.iterdir()]
-    leaves = sum(len(re.findall(rb"\((?!-NONE-)[^()\s]+\s+[^()\s]+\s*\)", f.read_bytes())) for f in files)
+    leaves = sum(
+        len(re.findall(rb"\((?!-NONE-)[^()\s]+\s+[^()\s]+\s*\)", f.read_bytes())) for f in files
+    )
     assert 0 < leaves - sum(len(part.batch.words) for part in parts) < 40  # those of that one tree

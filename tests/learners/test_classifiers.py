@@ -34,7 +34,10 @@ def test_the_search_agrees_with_measuring_every_distance(weighting, ties, k):
 
 def test_gain_ratio_discounts_a_feature_with_many_values():
     rows, classes = np.array([[0, 0, 0], [0, 1, 1], [1, 2, 0], [1, 3, 1]]), np.array([0, 0, 1, 1])
-    for weighting, shares in [("information_gain", [1 / 2, 1 / 2, 0]), ("gain_ratio", [2 / 3, 1 / 3, 0])]:
+    for weighting, shares in [
+        ("information_gain", [1 / 2, 1 / 2, 0]),
+        ("gain_ratio", [2 / 3, 1 / 3, 0]),
+    ]:
         weights = Memory.build(rows, classes, 2, weighting).weights
         assert weights / weights.sum() == pytest.approx(shares)
 

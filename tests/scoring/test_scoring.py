@@ -14,7 +14,9 @@ from tests.helpers import read_batch
 
 
 def figures(gold, predicted, task):
-    (found,) = [c for cell, c in confusions(compare(gold, predicted, "")).items() if cell.task == task]
+    (found,) = [
+        c for cell, c in confusions(compare(gold, predicted, "")).items() if cell.task == task
+    ]
     scores = measure(found)
     return [round(value, 2) for value in (scores.precision, scores.recall, scores.f1)]
 
@@ -50,7 +52,9 @@ def test_the_authors_own_output_gets_his_scores(corpora):
     assert figures(gold, replace(gold, clause_starts=marks), "starts") == [92.94, 86.87, 89.80]
 
 
-@pytest.mark.parametrize(("name", "expected"), [("testb3", [98.44, 33.88, 50.41]), ("testb3.org", [47.71])])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("testb3", [98.44, 33.88, 50.41]), ("testb3.org", [47.71])]
+)
 def test_the_baseline_gets_the_official_scores(corpora, name, expected):
     gold = read_batch(corpora / "conll2001" / name)
     whole = replace(gold, clauses=Spans.nest(gold.offsets[:-1], gold.offsets[1:]))

@@ -15,12 +15,15 @@ def test_a_dataframe_keeps_its_rows_and_columns(spark, tagger):
     expected = [{**row, "error": None} for row in tagger.tag(TEXT).to_arrow().to_pylist()]
     assert first.as_py() == last.as_py() == expected
     assert (null.as_py(), empty.as_py(), len(long)) == (None, [], 60_000)
-    assert [(s["text"], bool(s["error"])) for s in refused.as_py()] == [("Hi.", False), (None, True)]
+    assert [(s["text"], bool(s["error"])) for s in refused.as_py()] == [
+        ("Hi.", False),
+        (None, True),
+    ]
 
 
 def test_sql_functions(spark):
     register_functions(spark)
-    found = spark.sql("SELECT inline(tag_clauses(:text))", {"text": TEXT}).collect()
+    found = spark.sql(f"SELECT inline(tag_clauses('{TEXT}'))").collect()
     assert [(row.sentence, row.lemma) for row in found] == [(1, "say"), (1, "leave"), (2, "stay")]
     query = "SELECT tag_tree('(S (NP (PRP We)) (VP (VBD left)))')[0].tree, tag_tree('(S')[0].error"
     tree, error = spark.sql(query).first()
@@ -31,8 +34,12 @@ def test_sql_functions(spark):
 def test_a_saved_pipeline_tags_a_stream(spark, tmp_path):
     rows = spark.createDataFrame([(TEXT,)], "body string")
     rows.write.parquet(str(tmp_path / "in"))
-    Pipeline(stages=[ClauseTagger(inputCol="body", outputCol="found")]).fit(rows).save(str(tmp_path / "p"))
+    Pipeline(stages=[ClauseTagger(inputCol="body", outputCol="found")]).fit(rows).save(
+        str(tmp_path / "p")
+    )
     stream = spark.readStream.schema(rows.schema).parquet(str(tmp_path / "in"))
     tagged = PipelineModel.load(str(tmp_path / "p")).transform(stream)
-    tagged.writeStream.format("memory").queryName("streamed").trigger(availableNow=True).start().awaitTermination()
+    tagged.writeStream.format("memory").queryName("streamed").trigger(
+        availableNow=True
+    ).start().awaitTermination()
     assert spark.sql("SELECT found[1].clauses[0].verb FROM streamed").first()[0] == "stayed"

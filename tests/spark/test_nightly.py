@@ -39,17 +39,23 @@ def records(*pairs):
 def test_the_input_cases_give_the_same_rows_as_tag(cli, spark, tmp_path):
     folder, warehouse = tmp_path / "in put [1]", tmp_path / "ware house"
     shutil.copytree(CASES, folder, ignore=lambda *_: ["expected.jsonl"])
-    (folder / "it's 😀.txt").write_text("😀 We left.\r\n\r\n" + "They 🎉 stayed here. " * (BLOCK_CHARS // 8))
+    (folder / "it's 😀.txt").write_text(
+        "😀 We left.\r\n\r\n" + "They 🎉 stayed here. " * (BLOCK_CHARS // 8)
+    )
     assert cli("tag-corpus", folder, "--warehouse", warehouse).code == 0
 
     def in_order(rows):
-        return sorted(({**row, "run_id": None} for row in rows), key=lambda r: (r["doc_id"], r["sentence"]))
+        return sorted(
+            ({**row, "run_id": None} for row in rows), key=lambda r: (r["doc_id"], r["sentence"])
+        )
 
     stored, rejects = in_order(table(warehouse, "sentences")), table(warehouse, "rejects")
     assert stored == in_order(cli("tag", folder).rows)
     for case in EXPECTED:
         tokens = [row["tokens"] for row in stored if row["source"].endswith("/" + case["file"])]
-        check_case(case, tokens, [r["line"] for r in rejects if r["file"].endswith("/" + case["file"])])
+        check_case(
+            case, tokens, [r["line"] for r in rejects if r["file"].endswith("/" + case["file"])]
+        )
 
     register_views(spark, str(warehouse))
     (row,) = spark.sql("""
@@ -78,14 +84,22 @@ def test_nights_follow_the_corpus(cli, tmp_path):
 
     versions = [DeltaTable(warehouse / name).version() for name in ("sentences", "documents")]
     assert "tagged 0 documents" in night().err
-    assert [DeltaTable(warehouse / name).version() for name in ("sentences", "documents")] == versions
+    assert [
+        DeltaTable(warehouse / name).version() for name in ("sentences", "documents")
+    ] == versions
 
     before = (folder / "edited").stat()
     (folder / "edited").write_text(two.replace("We", "He"))
     os.utime(folder / "edited", ns=(before.st_atime_ns, before.st_mtime_ns))
     (folder / "gone").unlink()
     posts = records(("a", two), ("b", "Hi."), ("d", "New."))
-    changes = {"touched": two, "shorter": "We left.", "emptied": "", "broken": "café", "posts": posts}
+    changes = {
+        "touched": two,
+        "shorter": "We left.",
+        "emptied": "",
+        "broken": "café",
+        "posts": posts,
+    }
     assert "would tag 5 documents" in night("--dry-run", **changes, sections=sections[:28]).err
     assert DeltaTable(warehouse / "sentences").version() == versions[0]
     assert night().code == 0
@@ -95,7 +109,9 @@ def test_nights_follow_the_corpus(cli, tmp_path):
         **{"edited": ["He left.", "They stayed."], "shorter": ["We left."]},
         **{"posts#b": ["Hi."], "posts#d": ["New."], "sections#1": ["We left"]},
     }
-    untouched = {row["doc_id"] for row in table(warehouse, "sentences") if row["run_id"] == first["run_id"]}
+    untouched = {
+        row["doc_id"] for row in table(warehouse, "sentences") if row["run_id"] == first["run_id"]
+    }
     assert {"c/touched", "c/posts#a"} <= untouched
     assert [(row["file"], row["line"]) for row in table(warehouse, "rejects")] == [("c/broken", 1)]
 
@@ -134,7 +150,9 @@ def test_a_warehouse_keeps_its_models(cli, tmp_path, treebank, monkeypatch):
     assert retagged["model_id"].endswith(model.id)
 
     shutil.rmtree(tmp_path / "model")
-    monkeypatch.setattr(pipeline, "bundled", lambda layer: pytest.fail("used today's bundled model"))
+    monkeypatch.setattr(
+        pipeline, "bundled", lambda layer: pytest.fail("used today's bundled model")
+    )
     text.write_text("We stayed.")
     assert cli(*command).code == 0
     assert [(r["text"], r["model_id"]) for r in table(warehouse, "sentences")] == [
@@ -185,6 +203,8 @@ def test_a_kill_between_any_two_commits_is_made_good(cli, tmp_path, monkeypatch)
     for copy in copies:
         assert texts(copy)["a"] in (["We left.", "They stayed."], ["We ran."])
     # Rows of a version that was never on record must also go if the file changes back.
-    unrecorded = shutil.copytree(next(c for c in copies if "c" in texts(c)), tmp_path / "unrecorded")
+    unrecorded = shutil.copytree(
+        next(c for c in copies if "c" in texts(c)), tmp_path / "unrecorded"
+    )
     assert [night(copy) for copy in copies[1:]] == [clean] * (len(copies) - 1)
     assert night(unrecorded, a="We left. They stayed.")[0]["a"] == ["We left.", "They stayed."]

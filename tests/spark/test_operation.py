@@ -16,7 +16,11 @@ from clausefunc.spark.lock import lease
 from clausefunc.storage import Storage
 from tests.helpers import ROOT
 
-SUBMIT = [Path(sys.executable).with_name("spark-submit"), "--properties-file", ROOT / "conf/local.conf"]
+SUBMIT = [
+    Path(sys.executable).with_name("spark-submit"),
+    "--properties-file",
+    ROOT / "conf/local.conf",
+]
 
 
 def test_a_second_run_is_refused_and_a_killed_backfill_resumes_at_once(cli, spark, tmp_path):
@@ -41,8 +45,10 @@ def test_a_second_run_is_refused_and_a_killed_backfill_resumes_at_once(cli, spar
     assert sorted((int(r["record_id"]), r["sentence"]) for r in rows) == [
         (record, sentence) for record in range(1, 91) for sentence in (1, 2)
     ]
-    killed, resumed = DeltaTable(warehouse / "runs").to_pyarrow_table().sort_by("started").to_pylist()
-    assert (killed["status"], resumed["status"]) == ("running", "succeeded")
+    killed, resumed = (
+        DeltaTable(warehouse / "runs").to_pyarrow_table().sort_by("started").to_pylist()
+    )
+    assert (killed["status"], resumed["status"]) == ("killed", "succeeded")
     assert 0 < resumed["unchanged"] < 90
 
     assert cli("compact", "--warehouse", warehouse, "--retain-days", "0").code == 2
@@ -69,8 +75,13 @@ def test_users_text_stays_text_in_csv_and_in_the_report(cli, spark, tmp_path):
     (folder / "a'; DROP--.txt").write_text('=SUM(A1) said <script>"hi"</script> when it left.')
     (folder / "<img src=x>.txt").write_bytes(b"\0")
     cli("tag-corpus", folder, "--warehouse", warehouse, "--max-rejects", "0.5")
-    out = cli("sql", "SELECT text, -1 AS n FROM sentences", "--warehouse", warehouse, "--to", "csv").out
-    assert list(csv.reader(io.StringIO(out)))[1] == ["'" + (folder / "a'; DROP--.txt").read_text(), "-1"]
+    out = cli(
+        "sql", "SELECT text, -1 AS n FROM sentences", "--warehouse", warehouse, "--to", "csv"
+    ).out
+    assert list(csv.reader(io.StringIO(out)))[1] == [
+        "'" + (folder / "a'; DROP--.txt").read_text(),
+        "-1",
+    ]
     assert cli("report", "--warehouse", warehouse, "--out", tmp_path / "r.html").code == 0
     page = (tmp_path / "r.html").read_text()
     assert "&lt;img src=x&gt;.txt" in page
@@ -82,7 +93,8 @@ def test_users_text_stays_text_in_csv_and_in_the_report(cli, spark, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("state", "message"), [(None, "not a warehouse"), ("{", "damaged"), ('{"format": 9}', "upgrade")]
+    ("state", "message"),
+    [(None, "not a warehouse"), ("{", "damaged"), ('{"format": 9}', "upgrade")],
 )
 def test_a_bad_warehouse_gets_a_plain_message(cli, spark, tmp_path, state, message):
     if state:

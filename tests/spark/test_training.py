@@ -35,7 +35,9 @@ def scores(warehouse):
     ("layer", "learner", "settings"),
     [("clauses", "memory", {}), ("parser", "network", {**TINY_NETWORK, "epochs": 1})],
 )
-def test_spark_trains_the_model_that_one_process_would(cli, treebank, tmp_path, layer, learner, settings):
+def test_spark_trains_the_model_that_one_process_would(
+    cli, treebank, tmp_path, layer, learner, settings
+):
     options = [f"--set={key}={value}" for key, value in settings.items()]
     command = ["train", layer, treebank, "--learner", learner, "--out", tmp_path / "m", *options]
     assert cli(*command).code == 0
@@ -47,16 +49,30 @@ def test_spark_trains_the_model_that_one_process_would(cli, treebank, tmp_path, 
 
 def test_training_reports_a_bad_tree_and_records_its_scores(cli, treebank, tmp_path):
     (tmp_path / "a.mrg").write_text("( (S (NP\n" + treebank.read_text())
-    options = ["--learner", "tree", "--out", tmp_path / "m", "--dev", treebank, "--warehouse", tmp_path / "wh"]
+    options = [
+        "--learner",
+        "tree",
+        "--out",
+        tmp_path / "m",
+        "--dev",
+        treebank,
+        "--warehouse",
+        tmp_path / "wh",
+    ]
     result = cli("train", "functions", tmp_path / "a.mrg", *options)
     assert (result.code, "a.mrg:1: " in result.err) == (0, True)
     (total,) = [score for score in scores(tmp_path / "wh") if score["category"] == "all"]
-    assert (total["f1"], total["correct"]) == (100, treebank.read_text().count("P-") + treebank.read_text().count("R-"))
+    assert (total["f1"], total["correct"]) == (
+        100,
+        treebank.read_text().count("P-") + treebank.read_text().count("R-"),
+    )
 
 
 def test_text_is_nothing_to_learn_from(cli, tmp_path):
     (tmp_path / "a.txt").write_text("We left.")
-    result = cli("train", "functions", tmp_path / "a.txt", "--learner", "tree", "--out", tmp_path / "m")
+    result = cli(
+        "train", "functions", tmp_path / "a.txt", "--learner", "tree", "--out", tmp_path / "m"
+    )
     assert (result.code, "need trees" in result.err) == (1, True)
 
 
@@ -68,7 +84,12 @@ def test_each_job_is_a_task_of_its_own(spark, treebank):
 
     splits = {"train": find_files([str(treebank)], Storage())}
     corpus = read_corpus(spark, splits, ReadOptions(), "functions", (), 0)
-    assert sorted(row.result[0] for row in corpus.run_jobs(range(4), task).collect()) == [0, 1, 2, 3]
+    assert sorted(row.result[0] for row in corpus.run_jobs(range(4), task).collect()) == [
+        0,
+        1,
+        2,
+        3,
+    ]
 
 
 def test_an_experiment_resumes_and_follows_its_conf(cli, spark, treebank, tmp_path):
@@ -105,7 +126,12 @@ def test_the_function_tables_use_the_papers_sections_of_a_penn_treebank(cli, tmp
         traced = random_treebank(int(section), size).replace("slept)", "slept) (NP (-NONE- *))")
         (folder / f"wsj_{section}01.mrg").write_text(traced)
     warehouse = tmp_path / "wh"
-    assert cli("experiment", "function-tables", "--data", tmp_path / "ptb", "--warehouse", warehouse).code == 0
+    assert (
+        cli(
+            "experiment", "function-tables", "--data", tmp_path / "ptb", "--warehouse", warehouse
+        ).code
+        == 0
+    )
     instances = {
         s["grid"]: s["instances"]
         for s in scores(warehouse)
@@ -114,7 +140,9 @@ def test_the_function_tables_use_the_papers_sections_of_a_penn_treebank(cli, tmp
     test, train = (read_batch(*tmp_path.glob(f"ptb/*/*/*/{p}")) for p in ("23", "?1"))
     assert instances["Experiment 2: all nodes, without traces"] == len(test.forest)
     assert instances["Experiment 2: all nodes, with traces"] > len(test.forest)
-    assert instances["Experiment 1: tagged nodes, without traces"] == random_treebank(23, 20).count("-SBJ")
+    assert instances["Experiment 1: tagged nodes, without traces"] == random_treebank(23, 20).count(
+        "-SBJ"
+    )
     assert instances["Experiment 2, cross-validated, without traces"] == len(train.forest)
     query = "SELECT min(f1) AS f1 FROM tag_scores WHERE tag = 'SBJ' AND setup = 'tree'"
     assert cli("sql", query, "--warehouse", warehouse, "--to", "jsonl").rows == [{"f1": 100}]

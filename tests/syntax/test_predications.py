@@ -44,12 +44,20 @@ def clauses(short):
         (
             "(S (SBAR-ADV If/IN (S (NP-SBJ I/PRP) (VP go/VBP))) (S (NP-SBJ you/PRP) (VP stay/VBP))"
             " and/CC (S (NP-SBJ he/PRP) (VP waits/VBZ)))",
-            ["adverbial|If|I|go|I go", "main|-|you|stay|you stay", "coordinate|and|he|waits|he waits"],
+            [
+                "adverbial|If|I|go|I go",
+                "main|-|you|stay|you stay",
+                "coordinate|and|he|waits|he waits",
+            ],
         ),
         (
             "(S (NP-SBJ I/PRP) (VP know/VBP (SBAR that/IN (S (S (NP-SBJ A/NN) (VP won/VBD)) and/CC"
             " (S (NP-SBJ B/NN) (VP lost/VBD))))))",
-            ["main|-|I|know|I know", "complement|that|A|won|A won", "complement|that|B|lost|B lost"],
+            [
+                "main|-|I|know|I know",
+                "complement|that|A|won|A won",
+                "complement|that|B|lost|B lost",
+            ],
         ),
         (
             "(NP the/DT fact/NN (SBAR that/IN (S (NP-SBJ it/PRP) (VP rained/VBD))))",

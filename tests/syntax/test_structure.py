@@ -73,7 +73,12 @@ def test_the_nine_features_of_a_node():
     assert rows[-2] == ("PP", "VP", "NONE", "VB", "VB", "NNP", "TO", "rise", "may")
     assert rows[-5] == ("NP", "S", "VP", "NONE", "TO", "TRACE", "VBN", "to", "TRACE")
     assert rows[4][:3] == ("VP", "S", "PUNCT")
-    assert [*map(reduce_word, ["Days", "class", "1998", "3.5"])] == ["day", "class", "YEAR", "NUMBER"]
+    assert [*map(reduce_word, ["Days", "class", "1998", "3.5"])] == [
+        "day",
+        "class",
+        "YEAR",
+        "NUMBER",
+    ]
 
 
 def test_selecting_and_joining_keeps_the_trees():
@@ -86,7 +91,14 @@ def test_selecting_and_joining_keeps_the_trees():
 
 
 @pytest.mark.parametrize(
-    "forms", [("(", "-LRB-"), ('"', "``", "“", "''"), ("'s", "’s", "RSQUOs"), ("1/4", "1\\/4"), (",", "COMMA")]
+    "forms",
+    [
+        ("(", "-LRB-"),
+        ('"', "``", "“", "''"),
+        ("'s", "’s", "RSQUOs"),
+        ("1/4", "1\\/4"),
+        (",", "COMMA"),
+    ],
 )
 def test_treebanks_and_text_are_spelled_alike(forms):
     assert {plain(form) for form in forms} == {forms[0]}
@@ -95,7 +107,8 @@ def test_treebanks_and_text_are_spelled_alike(forms):
 @pytest.mark.parametrize(
     "case",
     "left/VBD/leave found/VBN/find found/VB/found ’s/VBZ/be Tries/VBZ/try hoping/VBG/hope "
-    "stopped/VBD/stop visited/VBD/visit overtook/VBD/overtake passes/VBZ/pass agreed/VBD/agree".split(),
+    "stopped/VBD/stop visited/VBD/visit "
+    "overtook/VBD/overtake passes/VBZ/pass agreed/VBD/agree".split(),
 )
 def test_lemmas(case):
     word, pos, base = case.split("/")

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -32,7 +33,9 @@ def scores(model, gold):
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: f"{learner.layer}-{learner.name}")
 def test_every_learner_learns_saves_and_tags_raw_tokens(learner, tmp_path):
-    model = fit(learner.layer, learner.name, prepared(1, 300), **(QUICK if learner.needs_torch else {}))
+    model = fit(
+        learner.layer, learner.name, prepared(1, 300), **(QUICK if learner.needs_torch else {})
+    )
     model.save(str(tmp_path), Storage())
     loaded = Model.load(str(tmp_path), Storage())
     assert loaded == model
@@ -60,15 +63,27 @@ def test_interrupted_training_ends_with_the_same_model():
     batch, journal, settings = prepared(1, 60), Interrupting(after=2), {**TINY_NETWORK, "epochs": 3}
     with pytest.raises(InterruptedError):
         fit("parser", "network", batch, journal, **settings)
-    assert fit("parser", "network", batch, journal, **settings) == fit("parser", "network", batch, **settings)
+    assert fit("parser", "network", batch, journal, **settings) == fit(
+        "parser", "network", batch, **settings
+    )
     assert journal.saves == 3
 
 
 def test_going_on_from_the_bundled_parser_learns_a_new_label_and_keeps_the_rest():
     batch = trees(random_treebank(1, 100).replace("(SBAR-PRP", "(CAUSE"))
-    model = fit("parser", "network", batch, start_from=bundled("parser"), epochs=4, batch_size=100, learning_rate=0.002)
+    model = fit(
+        "parser",
+        "network",
+        batch,
+        start_from=bundled("parser"),
+        epochs=4,
+        batch_size=100,
+        learning_rate=0.002,
+    )
     tagged = Pipeline({"parser": model}).tag(
-        Batch.of_lists(["the cook left because the pilot slept .".split(), "Prices rose sharply .".split()])
+        Batch.of_lists(
+            ["the cook left because the pilot slept .".split(), "Prices rose sharply .".split()]
+        )
     )
     assert "CAUSE" in tagged.forest.label.to_list()
     assert tagged.pos.to_list()[-4:] == ["NNS", "VBD", "RB", "."]
@@ -97,8 +112,10 @@ def test_given_tags_are_no_features_and_can_be_kept():
 def test_explanations():
     batch = prepared(1, 200)
     rules = list(find_learner("functions", "tree").explain(fit("functions", "tree", batch), None))
-    assert any(line.startswith("  TMP") and "head = noon" in line for line in rules)
-    lines = find_learner("clauses", "memory").explain(fit("clauses", "memory", batch), prepared(2, 1))
+    assert any(re.match(r"  (TMP .* head = noon|LOC .* head = home)", line) for line in rules)
+    lines = find_learner("clauses", "memory").explain(
+        fit("clauses", "memory", batch), prepared(2, 1)
+    )
     _, decision, neighbour, *_ = lines
     assert decision.startswith("  the: yes")
     assert neighbour.startswith("      at 0.00")

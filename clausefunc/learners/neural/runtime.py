@@ -1,6 +1,6 @@
 """Running trained networks, with ONNX Runtime alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -69,24 +69,37 @@ class Brackets(NamedTuple):
     confidence: Floats  # that the span is there, with this chain or one akin to it
 
 
+_NO_BRACKETS = Brackets._make([*np.zeros((4, 0), np.int64), np.zeros(0)])
+
+
 class SpanPredictor:
-    def __init__(self, encoder: bytes, labeller: bytes, fits: Floats, akin: Mask) -> None:
-        """`fits` (chain, tags) is 0 where the two go together and -inf where not.
+    def __init__(
+        self, encoders: Sequence[bytes], labeller: bytes, fits: Floats, akin: Mask
+    ) -> None:
+        """Several encoders average their span scores; the first also labels tokens and spans.
+
+        `fits` (chain, tags) is 0 where the two go together and -inf where not.
 
         `akin` (chain, chain) says which other chains would not make a prediction wrong.
         """
-        self._encoder, self._labeller = open_session(encoder), open_session(labeller)
+        self._encoders, self._labeller = list(map(open_session, encoders)), open_session(labeller)
         self._fits, self._akin = fits, akin
 
-    def predict(self, vectors: Floats, words: Ints, offsets: Ints) -> tuple[Ints, Brackets]:
-        """The class of each token and the brackets. `words` index `vectors`."""
+    def predict(
+        self, vectors: Sequence[Floats], words: Ints, offsets: Ints
+    ) -> tuple[Ints, Brackets]:
+        """The class of each token and the brackets. `words` index each encoder's `vectors`."""
         token_class = np.zeros(len(words), np.int64)
-        found = [Brackets(*np.zeros((4, 0), np.int64), np.zeros(0))]
+        found = [_NO_BRACKETS]
         for starts, length in _equally_long(offsets):
             tokens = starts + np.arange(length)[:, None]
             edged = np.full((length + 2, len(starts)), -1)
             edged[1:-1] = words[tokens]
-            token_logits, scores, gaps = self._encoder.run(None, {"vectors": vectors[edged]})
+            (token_logits, scores, gaps), *others = (
+                encoder.run(None, {"vectors": own[edged]})
+                for encoder, own in zip(self._encoders, vectors, strict=True)
+            )
+            scores = sum((other[1] for other in others), scores) / len(vectors)
             token_class[tokens] = token_logits.argmax(-1).T
             found.append(self._brackets(scores, gaps, starts))
         return token_class, Brackets(*map(np.concatenate, zip(*found, strict=True)))
@@ -96,12 +109,14 @@ class SpanPredictor:
         probability = chart.marginals(scores, np.full(len(starts), scores.shape[1] - 1))
         owner, start, end = chart.best_brackets(probability - _THRESHOLD)
         if not len(owner):
-            return Brackets(start, end, start, end, np.zeros(0))
+            return _NO_BRACKETS
         ends = gaps[owner[:, None], np.stack([start, end], axis=1)].reshape(len(owner), -1)
         chain_logs, tag_logits = self._labeller.run(None, {"ends": ends})
         chain = chain_logs.argmax(-1)
         tags = (tag_logits + self._fits[chain]).argmax(-1)
-        confidence = probability[owner, start, end] * (np.exp(chain_logs) * self._akin[chain]).sum(-1)
+        confidence = probability[owner, start, end] * (np.exp(chain_logs) * self._akin[chain]).sum(
+            -1
+        )
         return Brackets(starts[owner] + start, starts[owner] + end, chain, tags, confidence)
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from clausefunc.errors import UsageError
 
+MAX_MEMBERS = 16
+
 
 @dataclass(frozen=True)
 class NetworkSettings:
@@ -28,3 +30,13 @@ class NetworkSettings:
             raise UsageError("sizes must be at least 8, and all other counts at least 1")
         if not all(0 <= share < 1 for share in (self.dropout, self.word_dropout)):
             raise UsageError("dropout must be at least 0 and below 1")
+
+
+@dataclass(frozen=True)
+class EnsembleSettings(NetworkSettings):
+    members: int = 2  # networks that differ in their seed, train side by side, and are averaged
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 1 <= self.members <= MAX_MEMBERS:
+            raise UsageError(f"members must be from 1 to {MAX_MEMBERS}")
