@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TextIO
+from itertools import chain
+from typing import Any, TextIO
 
-from clausefunc.corpus.blocks import Block, ReadOptions, Reject
+from clausefunc.corpus.blocks import BLOCK_CHARS, Block, ReadOptions, Reject
 from clausefunc.corpus.records import TOO_LONG, Columns, read_lines
 from clausefunc.errors import InputError
 
-_TRIES = 3  # records in which to find the columns
+_Line = tuple[int, int, dict[str, Any] | str]  # its number, its length, and a record or a reason
 
 
 def recognise(head: str) -> bool:
@@ -17,39 +18,37 @@ def recognise(head: str) -> bool:
 
 
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block | Reject]:
-    columns, number = None, 0
-    for line, text in read_lines(stream):
-        if text is not None and not (text := text.lstrip("\ufeff").strip()):
-            continue
-        number += 1
-        if number == 1 and text and (text[0] == "[" or text == "{"):
-            raise InputError(
-                "this is JSON, but not JSON Lines: write one object on each line", line
-            )
-        try:
-            record = _parse(text)
-        except InputError as error:
-            yield Reject(source, line, str(error))
-            continue
-        strings = [name for name, value in record.items() if isinstance(value, str)]
-        try:
-            # Records may differ in their fields, so one without the text says nothing of the next.
-            columns = columns or Columns.choose(list(record), options, strings)
-        except InputError as error:
-            if number > _TRIES:
-                raise InputError(str(error), line) from None
-            yield Reject(source, line, str(error))
-            continue
-        yield from columns.blocks(record, source, line, number, options)
+    lines, head, size = _records(stream), [], 0
+    # Records may differ in their fields, so the first one alone does not tell the columns.
+    while size < BLOCK_CHARS and (line := next(lines, None)):
+        head.append(line)
+        size += line[1] if isinstance(line[2], dict) else 1
+    records = [record for _, _, record in head if isinstance(record, dict)]
+    if not records:
+        yield from (Reject(source, number, str(reason)) for number, _, reason in head)
+        return
+    names = dict.fromkeys(name for record in records for name in record)
+    strings = {name for record in records for name, v in record.items() if isinstance(v, str)}
+    columns = Columns.choose(list(names), options, list(strings))
+    for count, (number, _, record) in enumerate(chain(head, lines), 1):
+        if isinstance(record, str):
+            yield Reject(source, number, record)
+        else:
+            yield from columns.blocks(record, source, number, count, options)
 
 
-def _parse(text: str | None) -> dict[str, object]:
-    if text is None:
-        raise InputError(TOO_LONG)
+def _records(stream: TextIO) -> Iterator[_Line]:
+    for number, line in read_lines(stream):
+        text = "" if line is None else line.lstrip("\ufeff").strip()
+        if number == 1 and (text.startswith("[") or text == "{"):
+            raise InputError("this is JSON, but not JSON Lines: write one object on each line")
+        if line is None or text:
+            yield number, len(text), TOO_LONG if line is None else _parse(text)
+
+
+def _parse(text: str) -> dict[str, Any] | str:
     try:
         record = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this line is not JSON: {getattr(error, 'msg', 'too big')}") from None
-    if not isinstance(record, dict):
-        raise InputError("this line is not a JSON object")
-    return record
+        return f"this line is not JSON: {getattr(error, 'msg', 'it is too large')}"
+    return record if isinstance(record, dict) else "this line is not a JSON object"

@@ -23,7 +23,7 @@ from clausefunc.storage import Storage, is_local
 
 BATCH_CHARS = 400_000
 _HEAD_BYTES = 1 << 14
-_BINARY = re.compile(r"\A%PDF-|[\x00-\x06\x0e-\x12\x15-\x17]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # one in 12 of random bytes; a stray one is no harm
 _MARKUP = re.compile(r"\s*(<\?xml|<!doctype html|<html|\{\\rtf)", re.IGNORECASE)
 
 
@@ -115,7 +115,7 @@ def _find_format(location: str, head: bytes, encoding: str) -> str:
     text = with_newlines(head.decode(encoding, "replace"))
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and encoding == "utf-8-sig":
         raise InputError("this file is UTF-16, not UTF-8; add --encoding utf-16")
-    if _BINARY.search(text):
+    if text.startswith("%PDF-") or 50 * len(_CONTROL.findall(text)) > len(text):
         raise InputError("this is a binary file, or text that needs another --encoding")
     if _MARKUP.match(text):
         raise InputError("this file is markup; extract its text, or add --format text")

@@ -37,6 +37,7 @@ _TOKEN = re.compile(
       (?i:https?://|ftp://|www\.) \S* [\w/=\#]                   # web address
     | [\w.+-]{{1,64}} @ [\w-]+ (?:\.[\w-]+)+                     # mail address
     | (?<!\w) [@\#] [^\W\d]\w*                                   # handle, hashtag
+    | </? [a-z]+ \d? /? >                                        # left-over markup
     | ^ [:;] -? [()DPp] $                                        # emoticon
     | (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z]
         | (?<![^(\["“]) [A-HJ-Z] ) \. (?![\w.])                  # abbreviation, initial

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -65,8 +66,8 @@ def _grid(values: dict[str, Any], where: str) -> Grid:
 
 
 def _files(patterns: list[str], data: str, storage: Storage) -> list[File]:
-    """Nothing, unless every pattern matches."""
-    try:
-        return find_files([f"{data}/{pattern}" for pattern in patterns], storage)
-    except ClausefuncError:
-        return []
+    files: list[File] = []
+    for pattern in patterns:
+        with suppress(ClausefuncError):  # it matches nothing
+            files += find_files([f"{data}/{pattern}"], storage)
+    return list(dict.fromkeys(files))

@@ -1,6 +1,7 @@
 """The state of long training in a folder, where executors write it and the driver watches it."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 
 from clausefunc.storage import Storage
@@ -43,7 +44,9 @@ class Checkpoints:
         return (self.storage.read(f"{self.folder}/{latest.base_name}") or b"").decode()
 
     def clear(self) -> None:
-        self.storage.delete(self.folder)
+        """Deletes the folder, unless it holds something that is not a checkpoint."""
+        if all(re.match("[0-9a-f]{16}-", f.base_name) for f in self.storage.children(self.folder)):
+            self.storage.delete(self.folder)
 
 
 def key_of(*inputs: object) -> str:

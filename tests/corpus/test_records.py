@@ -40,6 +40,12 @@ def test_records_as_people_save_them(tmp_path, name, content, zipped):
     assert documents(path) == (WANTED, [])
 
 
+def test_a_first_record_without_its_text_does_not_decide_the_column(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id":1,"date":"May"}\n{"id":2,"date":"May","text":"b"}')
+    found, rejects = documents(tmp_path / "a.jsonl")
+    assert (found, rejects) == ({"2": "b"}, [(1, "this record has no string in text")])
+
+
 def test_parquet(tmp_path):
     pq.write_table(pa.table({"key": [1, 2], "words": [*WANTED.values()]}), tmp_path / "data")
     assert documents(tmp_path / "data", id_column="key") == (WANTED, [])
