@@ -1,7 +1,9 @@
 """Treebank files beside their raw text, with the gold tokens located in it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -43,12 +45,22 @@ def _align(name: str, text: str, gold: Batch) -> Aligned:
         if pos != "CODE" or len(plain(word)) <= 2
         for char in plain(word).replace("$$", "/")
     ]
+    have, want = ("".join(char for char, _ in side) for side in (raw, wanted))
+    place = np.full(len(want), -1)
+    for block in Indel.editops(have, want).as_matching_blocks():
+        place[block.b : block.b + block.size] = np.arange(block.a, block.a + block.size)
+    # That can scatter a sentence over text that the treebank left out or put in another order.
+    bounds = np.searchsorted([token for _, token in wanted], gold.offsets)
+    for first, stop in pairwise(bounds):
+        exact = [match.start() for match in re.finditer(re.escape(want[first:stop]), have)]
+        if exact and first < stop:
+            nearest = min(exact, key=lambda at: abs(at - np.median(place[first:stop])))
+            place[first:stop] = np.arange(nearest, nearest + stop - first)
     starts, ends = np.full((2, len(gold.words)), -1)
-    # From the end, so that a title which a header repeats is matched where the body follows it.
-    raw, wanted = raw[::-1], wanted[::-1]
-    strings = ("".join(char for char, _ in side) for side in (raw, wanted))
-    for block in Indel.editops(*strings).as_matching_blocks():
-        for step in range(block.size):
-            at, token = raw[block.a + step][1], wanted[block.b + step][1]
-            starts[token], ends[token] = at, max(ends[token], at + 1)
+    for (_, token), at in zip(wanted, place, strict=True):
+        if at >= 0:
+            starts[token], ends[token] = (
+                raw[at][1] if starts[token] < 0 else starts[token],
+                raw[at][1] + 1,
+            )
     return Aligned(name, text, gold, starts, ends)

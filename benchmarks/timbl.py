@@ -1,7 +1,7 @@
 """The memory-based learner beside TiMBL, on one fold of Table 1's 28 plain set-ups.
 
-With --quick, TiMBL learns from all instances but classifies a sample, and its time for the whole
-fold is estimated from its time with the sample and with a single query.
+With --quick, TiMBL classifies only a sample in the slow set-ups, those with words. Its time for the
+whole fold is then estimated from its time with the sample and with a single query.
 """
 
 import time
@@ -37,7 +37,9 @@ def run(bench: Bench) -> None:
             ours = Memory.build(rows, classes, 2, "gain_ratio").predict(queries, ties="timbl")
             seconds = time.perf_counter() - start
             asked = np.arange(
-                0, len(queries), len(queries) // _SAMPLE if bench.quick and context else 1
+                0,
+                len(queries),
+                len(queries) // _SAMPLE if bench.quick and context and "w" in name else 1,
             )
             _write(bench, "train", rows, classes)
             their_seconds, theirs = _timbl(bench, queries[asked])

@@ -62,6 +62,11 @@ def test_a_result_does_not_depend_on_its_batch(tagger):
     assert together == [tagger.tag(text).to_arrow().to_pylist() for text in texts]
 
 
+def test_the_tags_of_a_tree_do_not_depend_on_its_batch(tagger, cli, treebank):
+    together = [row["tree"] for row in cli("tag", treebank).rows[:40]]
+    assert together == [tagger.tag_tree(t).tree for t in treebank.read_text().splitlines()[:40]]
+
+
 def test_an_endless_sentence_is_cut_and_loses_no_token(tagger):
     (sentence,) = tagger.tag("we packed cups, and " * 10_000)
     assert (len(sentence.tokens), sentence.cut) == (50_000, True)

@@ -22,7 +22,9 @@ def blocks(page, *languages):
     return [(language, body) for language, body in found if language in languages]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.stem
+)
 def test_the_examples_run(page, cli, spark, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
@@ -42,11 +44,15 @@ def test_the_examples_run(page, cli, spark, tmp_path, monkeypatch):
                 Path(target or "output").write_text(result.out)
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/getting-started.md"], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", ROOT / "docs/getting-started.md"], ids=lambda p: p.stem
+)
 def test_shown_output_is_real(page):
     ((_, body),) = blocks(page, "console")
     command, _, shown = body.removeprefix("$ ").partition("\n")
-    assert subprocess.check_output(command, shell=True, cwd=ROOT, env=ENVIRONMENT, text=True) == shown
+    assert (
+        subprocess.check_output(command, shell=True, cwd=ROOT, env=ENVIRONMENT, text=True) == shown
+    )
 
 
 def test_the_python_page_shows_real_results():
@@ -58,13 +64,17 @@ def test_the_table_of_example_clauses_is_real(tagger):
     table = (ROOT / "docs/tables.md").read_text().partition("| Sentence |")[2].partition("\n\n")[0]
     for line in table.splitlines()[2:]:
         text, *cells = (cell.strip() or None for cell in line.split("|")[1:-1])
-        assert cells in [[c.own_text, c.kind, c.marker, c.subject, c.verb] for c in tagger.tag(text).clauses]
+        assert cells in [
+            [c.own_text, c.kind, c.marker, c.subject, c.verb] for c in tagger.tag(text).clauses
+        ]
 
 
 @pytest.mark.spark
 def test_the_readmes_first_command(tmp_path):
     quick = {**ENVIRONMENT, "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
-    run = subprocess.run([ROOT / "examples/tour.sh", tmp_path], env=quick, capture_output=True, text=True)
+    run = subprocess.run(
+        [ROOT / "examples/tour.sh", tmp_path], env=quick, capture_output=True, text=True
+    )
     assert run.returncode == 0, run.stderr
     assert re.search(r"main +NULL +The harbour +reopen", run.stdout)
     assert "WARN" not in run.stderr
@@ -73,5 +83,7 @@ def test_the_readmes_first_command(tmp_path):
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("clausefunc/*/*.md")]:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-            headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.MULTILINE)
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.MULTILINE
+            )
             assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], page

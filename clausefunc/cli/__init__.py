@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 from typing import Annotated
 
@@ -31,7 +32,7 @@ for command in (
     warehouse.register,
     starter.starter,
 ):
-    app.command()(command)
+    app.command(short_help=re.split(r"\.\s", command.__doc__ or "")[0] + ".")(command)
 
 _EXIT_CODES = {UsageError: 2, BusyError: 75}
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    gold: Annotated[list[str], Argument(metavar="GOLD...", help="CoNLL-2001 files or trees.")],
+    gold: Annotated[list[str], Argument(metavar="GOLD", help="CoNLL-2001 files or trees.")],
     model: o.Models = None,
     predicted: Annotated[
         list[str] | None, Option(metavar="PATH", help="Columns or trees to score, not a model.")

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
     from clausefunc.corpus.blocks import ReadOptions
 
-Paths = Annotated[list[str], Argument(metavar="PATH...", help="Files, folders, globs or URIs.")]
+Paths = Annotated[list[str], Argument(metavar="PATH", help="Files, folders, globs or URIs.")]
 OptionalPaths = Annotated[
-    list[str] | None, Argument(metavar="[PATH]...", help="Files, folders, globs or URIs.")
+    list[str] | None, Argument(metavar="PATH", help="Files, folders, globs or URIs.")
 ]
 Models = Annotated[
     list[str] | None,

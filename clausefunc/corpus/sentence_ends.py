@@ -80,6 +80,9 @@ def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> 
     end[numbers_item] = End.UNFINISHED
     is_number = ~numbers_item & (opening == Opening.BULLET) & (end == End.FULL_STOP)
     opening[is_number] = Opening.DIGIT
+    # A closing quotation mark that stands apart still belongs to the stop before it.
+    after_stop = np.append(False, end[:-1] <= End.SOFT_STOP)
+    end[after_stop & (opening == Opening.CLOSER) & (end == End.WORD)] = End.SOFT_STOP
     before_digit = np.append(opening[1:] == Opening.DIGIT, False)
     end[before_digit & runs.among(["No.", "(No.", "no.", "Nos."])] = End.UNFINISHED
     return np.append(True, _TABLE[end[:-1], gap[1:], opening[1:]])
@@ -109,7 +112,7 @@ def _opening_of(run: str) -> Opening:
     if _BULLET.fullmatch(run) or _ITEM_NUMBER.fullmatch(run):
         return Opening.BULLET
     word = re.search(r"[^\W_]+", run)
-    if run[0] in ".,;:)]}?!" and not word:
+    if run[0] in ".,;:)]}?!”’»" and not word:
         return Opening.CLOSER
     if word and word[0][0].islower():
         return Opening.LOWER

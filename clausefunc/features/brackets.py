@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from clausefunc.arrays import Ints, Mask, Symbols, lists, offsets_of, owners
-from clausefunc.syntax.batch import Batch, Forest, Spans
+from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.labels import tag_names
 from clausefunc.syntax.links import link
 from clausefunc.syntax.spelling import plain
@@ -65,30 +65,26 @@ def tree_examples(batch: Batch) -> BracketExamples:
     start, end = number[forest.start], number[forest.end]
     dissolved = (end - start == 1) & is_compound[start] & forest.label.among(_COMPOUND_LABELS)
     kept = ~forest.label.among(_LAYOUT_LABELS) & ~(dissolved & (forest.tags == 0))
+    chains = chain_offsets(start[kept], end[kept])
     return BracketExamples(
         np.diff(number[batch.offsets]),
         words,
         pos,
-        *_chains(forest, start, end, kept),
+        start[kept][chains[:-1]],
+        end[kept][chains[:-1]],
+        chain_names(forest.label[kept], chains),
+        chain_names(tag_names(forest.tags[kept]), chains),
     )
 
 
-def _chains(
-    forest: Forest, start: Ints, end: Ints, kept: Mask
-) -> tuple[Ints, Ints, Symbols, Symbols]:
-    start, end = start[kept], end[kept]
-    tops = np.flatnonzero((np.diff(start, prepend=-1) != 0) | (np.diff(end, prepend=-1) != 0))
-    offsets = np.append(tops, len(start))
+def chain_offsets(start: Ints, end: Ints) -> Ints:
+    """Where each chain begins among nodes in preorder."""
+    is_top = (np.diff(start, prepend=-1) != 0) | (np.diff(end, prepend=-1) != 0)
+    return np.append(np.flatnonzero(is_top), len(start))
 
-    def join(labels: Symbols) -> Symbols:
-        return Symbols.of(pc.binary_join(lists(offsets, labels[kept].strings()), " "))
 
-    return (
-        start[tops],
-        end[tops],
-        join(forest.label),
-        join(tag_names(forest.tags)).rename(str.rstrip),
-    )
+def chain_names(labels: Symbols, offsets: Ints) -> Symbols:
+    return Symbols.of(pc.binary_join(lists(offsets, labels.strings()), " ")).rename(str.rstrip)
 
 
 def _inside_compounds(batch: Batch) -> Mask:

@@ -21,6 +21,7 @@ _SURVEY = pa.schema(
         ("faults", pa.list_(_FAULT)),
     ]
 )
+_FATES = ("unchanged", "tag", "empty", "keep")
 Keep = Callable[[DataFrame], DataFrame]  # persists until the run ends
 
 
@@ -153,7 +154,7 @@ def _count(documents: DataFrame, refused: DataFrame) -> dict[str, Counter[str]]:
     readable = documents.where("not is_broken").groupBy("source")
     of_documents = readable.agg(
         F.count("*").alias("documents"),
-        *(F.count_if(F.col("fate") == fate).alias(fate) for fate in ("unchanged", "tag", "empty")),
+        *(F.count_if(F.col("fate") == fate).alias(fate) for fate in _FATES),
         *(
             F.sum(F.when(to_tag, F.col(name))).alias(name)
             for name in ("sentences", "tokens", "bytes")

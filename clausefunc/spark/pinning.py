@@ -2,14 +2,14 @@
 
 from clausefunc.errors import UsageError
 from clausefunc.spark.warehouse import State, Warehouse
-from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline
+from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline, bundled
 
 
 def choose_models(warehouse: Warehouse, asked: Pipeline, *, retag: bool) -> tuple[Pipeline, State]:
     """The state is the warehouse's own, or the one to save before tagging with other models."""
     state = warehouse.state() or State()
     if retag or not state.generation:
-        defaults = {layer: asked.model(layer).id for layer in BUNDLED_LAYERS}
+        defaults = {layer: bundled(layer).id for layer in BUNDLED_LAYERS}
         chosen = {layer: model.id for layer, model in asked.chosen.items()}
         generation = state.generation + 1
         return asked, State(state.format, generation, chosen, defaults, asked.keep_tags)
@@ -25,5 +25,8 @@ def choose_models(warehouse: Warehouse, asked: Pipeline, *, retag: bool) -> tupl
 
 def stored_pipeline(warehouse: Warehouse) -> Pipeline:
     state = warehouse.state() or State()
-    models = {layer: warehouse.model(id_) for layer, id_ in (state.defaults | state.chosen).items()}
-    return Pipeline({layer: models[layer] for layer in state.chosen}, state.keep_tags, models)
+    chosen, defaults = (
+        {layer: warehouse.model(model_id) for layer, model_id in ids.items()}
+        for ids in (state.chosen, state.defaults)
+    )
+    return Pipeline(chosen, state.keep_tags, defaults)

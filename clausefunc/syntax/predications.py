@@ -196,5 +196,16 @@ def _follow_verbs(links: Links, core: int, out: Analysis) -> None:
     is_imperative = links.code[first_verb] == _VB and out.kind[core] <= Kind.COORDINATE.value
     is_finite = _SENTENCE[links.code[core]] and (_TENSED[links.code[first_verb]] or is_imperative)
     out.finite[core] = is_finite
-    if is_finite and out.subject[core] < 0 and links.code[out.marker_last[core]] == _WHNP:
-        out.subject[core] = out.marker_last[core]
+    if is_finite and out.subject[core] < 0:
+        out.subject[core] = _untagged_subject(links, core, out.marker_last[core])
+
+
+@kernel
+def _untagged_subject(links: Links, core: int, marker: int) -> int:
+    """A plain NP before the verb, whose tag a parser missed, or else a marker such as "who"."""
+    child = links.first[core]
+    while child >= 0 and links.code[child] != _VP and not _VERB[links.code[child]]:
+        if _NOUN_PHRASE[links.code[child]] and not links.tags[child]:
+            return child
+        child = links.next[child]
+    return marker if links.code[marker] == _WHNP else -1

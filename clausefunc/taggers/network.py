@@ -5,11 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols, offsets_of, ranges
-from clausefunc.features.brackets import BracketExamples, clause_examples, tree_examples
+from clausefunc.arrays import Floats, Ints, Mask, Symbols, offsets_of, owners, ranges
+from clausefunc.features.brackets import (
+    BracketExamples,
+    chain_names,
+    chain_offsets,
+    clause_examples,
+    tree_examples,
+)
 from clausefunc.features.words import Lexicon
 from clausefunc.learners.chart import MAX_TOKENS
-from clausefunc.learners.neural.runtime import Brackets, SpanPredictor, Table
+from clausefunc.learners.neural.runtime import Decoding, SpanPredictor, Table
 from clausefunc.learners.neural.settings import EnsembleSettings, NetworkSettings
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
@@ -23,7 +29,9 @@ from clausefunc.taggers.model import Model, Parts
 _PAUSES = {",": 1, ":": 2, "--": 2, ";": 3, ".": 4, "?": 4, "!": 4}
 
 
-class SpanTagger:
+class _SpanTagger:
+    _decoding: Decoding
+
     def __init__(self, model: Model) -> None:
         classes = model.json("classes")
         self._lexicon = Lexicon(**model.json("lexicon"))
@@ -35,6 +43,7 @@ class SpanTagger:
         members.sort()
         self._tables = [Table(**model.arrays(f"{member}table")) for member in members]
         self._token_labels: list[str] = classes["tokens"]
+        self._chain_numbers = {chain: number for number, chain in enumerate(classes["chains"])}
         chains = [chain.split(" ") for chain in classes["chains"]]
         self._chain_offsets = offsets_of([len(chain) for chain in chains])
         self._chain_labels = Symbols.of([label for chain in chains for label in chain])
@@ -48,11 +57,30 @@ class SpanTagger:
         is_clause = np.array([bool({*chain} & {*CLAUSE_LABELS}) for chain in chains])
         akin = np.outer(is_clause, is_clause) | np.eye(len(chains), dtype=np.bool_)
         encoders = [model.files[f"{member}encoder.onnx"] for member in members]
-        self._predictor = SpanPredictor(encoders, model.files["labeller.onnx"], fits, akin)
+        self._predictor = SpanPredictor(
+            encoders, model.files["labeller.onnx"], fits, akin, self._decoding
+        )
 
-    def parse(self, batch: Batch) -> Batch:
+    def _inputs(self, batch: Batch) -> tuple[list[Floats], Ints, Ints]:
+        rows = self._lexicon.rows(batch.words)
+        return [table.sums(rows) for table in self._tables], batch.words.codes, _pieces(batch)
+
+
+class ClauseFinder(_SpanTagger):
+    _decoding = Decoding(temperature=2.5, threshold=0.45)
+
+    def __call__(self, batch: Batch) -> Batch:
+        _, found = self._predictor.predict(*self._inputs(batch))
+        clauses = Spans.nest(found.start, found.end, found.confidence)
+        return replace(batch, clauses=clauses, cut=_too_long(batch))
+
+
+class Parser(_SpanTagger):
+    _decoding = Decoding(temperature=1.5, threshold=0.55, slope=0.54)
+
+    def __call__(self, batch: Batch) -> Batch:
         """Adds trees with function tags, and POS tags where there are none."""
-        token_class, found, cut = self._predict(batch)
+        token_class, found = self._predictor.predict(*self._inputs(batch))
         order = np.lexsort((-found.end, found.start))
         chain = found.chain[order]
         sizes = np.diff(self._chain_offsets)[chain]
@@ -62,22 +90,37 @@ class SpanTagger:
         labels, parent = self._chain_labels[slot], enclosing(start, end)
         forest = Forest(start, end, found.confidence[span], labels, parent, tags)
         pos = batch.pos.replace(batch.pos.among([""]), Symbols(token_class, self._token_labels))
-        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=cut)
+        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=_too_long(batch))
 
-    def find_clauses(self, batch: Batch) -> Batch:
-        _, found, cut = self._predict(batch)
-        return replace(batch, clauses=Spans.nest(found.start, found.end, found.confidence), cut=cut)
+    def weigh_tags(self, batch: Batch, candidates: Ints) -> Floats:
+        """For each node of given trees, the chance of each bit set; zeros where it cannot say."""
+        forest = batch.trees
+        offsets = chain_offsets(forest.start, forest.end)
+        tops, span = offsets[:-1], owners(offsets)
+        chain = chain_names(forest.label, offsets).encode(self._chain_numbers)
+        spans = forest.start[tops], forest.end[tops], chain
+        of_spans = self._predictor.weigh_tags(*self._inputs(batch), *spans)
+        chances = np.zeros((len(forest), len(candidates)), np.float32)
+        for depth, bits in enumerate(self._bits.T):
+            nodes = np.flatnonzero(np.arange(len(forest)) - tops[span] == depth)
+            tags, candidate = np.nonzero(bits[:, None] == candidates)
+            # Summed in a fixed order, which a matrix product would not promise.
+            by_tags, by_candidate = of_spans[span[nodes]].T, np.zeros((len(candidates), len(nodes)))
+            for source, target in zip(tags, candidate, strict=True):
+                by_candidate[target] += by_tags[source]
+            chances[nodes] = by_candidate.T
+        return chances
 
-    def _predict(self, batch: Batch) -> tuple[Ints, Brackets, Mask]:
-        cut = np.diff(batch.offsets) > MAX_TOKENS
-        rows = self._lexicon.rows(batch.words)
-        vectors = [table.sums(rows) for table in self._tables]
-        pieces = _pieces(batch, cut) if cut.any() else batch.offsets
-        return *self._predictor.predict(vectors, batch.words.codes, pieces), cut
+
+def _too_long(batch: Batch) -> Mask:
+    return np.diff(batch.offsets) > MAX_TOKENS
 
 
-def _pieces(batch: Batch, too_long: Mask) -> Ints:
+def _pieces(batch: Batch) -> Ints:
     """Sentence offsets with further cuts, each after the strongest pause within reach."""
+    too_long = _too_long(batch)
+    if not too_long.any():
+        return batch.offsets
     strength = batch.words.lookup(lambda word: _PAUSES.get(plain(word), 0))
     cuts = []
     for start, end in zip(batch.offsets[:-1][too_long], batch.offsets[1:][too_long], strict=True):
@@ -113,7 +156,7 @@ PARSER = Learner(
     "network",
     NetworkSettings(),
     lambda _, training: _fit(training, tree_examples),
-    lambda model: SpanTagger(model).parse,
+    Parser,
     needs_torch=True,
     can_continue=True,
 )
@@ -122,7 +165,7 @@ CLAUSES = Learner(
     "network",
     EnsembleSettings(epochs=50, batch_size=600, dropout=0.3),
     _fit_member,
-    lambda model: SpanTagger(model).find_clauses,
+    ClauseFinder,
     groups=lambda settings: [str(member + 1) for member in range(settings.members)],
     needs_torch=True,
     can_continue=True,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +18,10 @@ from clausefunc.storage import Storage, normalise
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.chunks import chunks_from_trees
 from clausefunc.syntax.labels import CATEGORIES, bits_of
+from clausefunc.taggers.function_network import NodeTagger
 from clausefunc.taggers.learner import Need, Tagger
 from clausefunc.taggers.model import Model
+from clausefunc.taggers.network import Parser
 from clausefunc.taggers.registry import find_learner
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
@@ -63,17 +66,25 @@ class Pipeline:
         return cls(chosen, keep_tags)
 
     def model(self, layer: str) -> Model:
-        return self.chosen.get(layer) or self.defaults.get(layer) or bundled(layer)
+        return self.chosen.get(layer) or self._default(layer)
+
+    def _default(self, layer: str) -> Model:
+        return self.defaults.get(layer) or bundled(layer)
 
     @property
     def models(self) -> list[Model]:
-        return [self.model(layer) for layer in dict.fromkeys([*BUNDLED_LAYERS, *self.chosen])]
+        """The chosen models and the defaults."""
+        both = [*map(self._default, BUNDLED_LAYERS), *self.chosen.values()]
+        return list({model.id: model for model in both}.values())
 
     def model_id(self, *, trees_given: bool) -> str:
         """The models that decide a sentence's trees, tags and clauses."""
-        layers = ["functions"] if trees_given else ["parser"]
-        layers += [layer for layer in ("functions", "clauses") if layer in self.chosen]
-        return "+".join(self.model(layer).id for layer in dict.fromkeys(layers))
+        if not trees_given:
+            models = [self.model("parser")]
+        else:
+            models = [] if "functions" in self.chosen else [*map(self._default, BUNDLED_LAYERS)]
+        models += [self.chosen[layer] for layer in ("functions", "clauses") if layer in self.chosen]
+        return "+".join(model.id for model in models)
 
     def tag(self, batch: Batch, *, trees: bool = True) -> Batch:
         """Without `trees`, the result may have only POS tags, chunks and clause brackets."""
@@ -83,8 +94,10 @@ class Pipeline:
         is_complete = not (batch.pos.among([""]) | batch.chunks.among([""])).any()
         if trees or not (finds_clauses and is_complete):
             batch = self.supply(batch, ["pos"]) if given is not None else self._run("parser", batch)
-            if given is not None or "functions" in self.chosen:
+            if "functions" in self.chosen:
                 batch = self._run("functions", batch)
+            elif given is not None:
+                batch = self._tag_given_trees(batch)
         if given is not None:
             batch = _beside_given_tags(batch, given.tags, self.keep_tags)
         if finds_clauses:
@@ -113,6 +126,11 @@ class Pipeline:
                 batch, chunks=batch.chunks.replace(no_chunks, chunks_from_trees(with_trees))
             )
         return batch
+
+    def _tag_given_trees(self, batch: Batch) -> Batch:
+        """The two bundled networks err in different ways, so they decide together."""
+        nodes, parser = (tagger_of(self._default(layer)) for layer in ("functions", "parser"))
+        return cast(NodeTagger, nodes)(batch, cast(Parser, parser))
 
     def _run(self, layer: str, batch: Batch) -> Batch:
         return tagger_of(self.model(layer))(batch)

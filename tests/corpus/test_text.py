@@ -31,6 +31,7 @@ def test_tokens(text, tokens):
         '"Why?" she asked. |"Go home!" |They went.',
         "Results\n|The crews worked for the whole of the night and met with\nMaria Lopez at dawn.",
         "Bring:\n|1. A coat\n|2. Some tea\n\n|- maps\n|- rope",
+        "He said “Go. ” |They went.",
         "See Fig. 3 and No. 5 by J. K. Moss.",
     ],
 )

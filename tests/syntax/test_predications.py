@@ -63,6 +63,7 @@ def clauses(short):
             "(NP the/DT fact/NN (SBAR that/IN (S (NP-SBJ it/PRP) (VP rained/VBD))))",
             ["complement|that|it|rained|it rained"],
         ),
+        ("(S (NP-TMP Today/NN) (NP we/PRP) (VP go/VBP))", ["main|-|we|go|Today we go"]),
         ("(NP Good/JJ news/NN)", []),
     ],
 )

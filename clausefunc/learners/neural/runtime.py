@@ -8,11 +8,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from clausefunc.arrays import Floats, Ints, Mask, vector_kernel
+from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges, vector_kernel
 from clausefunc.learners import chart
 
 _TOKENS_PER_CALL = 768  # the states of that many stay in the processor's cache
-_THRESHOLD = 0.45  # F is highest when brackets above about half of F are kept
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -72,9 +71,27 @@ class Brackets(NamedTuple):
 _NO_BRACKETS = Brackets._make([*np.zeros((4, 0), np.int64), np.zeros(0)])
 
 
+class Decoding(NamedTuple):
+    """A trained network is too sure of itself. These correct that, and are set on dev data."""
+
+    temperature: float
+    threshold: float  # how likely a bracket must be to count as a gain
+    slope: float = 1.0  # of the confidence's log-odds (Platt scaling)
+
+    def calibrate(self, chance: Floats) -> Floats:
+        chance = chance.clip(1e-6, 1 - 1e-6)
+        odds = (chance / (1 - chance)) ** self.slope
+        return odds / (1 + odds)
+
+
 class SpanPredictor:
     def __init__(
-        self, encoders: Sequence[bytes], labeller: bytes, fits: Floats, akin: Mask
+        self,
+        encoders: Sequence[bytes],
+        labeller: bytes,
+        fits: Floats,
+        akin: Mask,
+        decoding: Decoding,
     ) -> None:
         """Several encoders average their span scores; the first also labels tokens and spans.
 
@@ -83,7 +100,7 @@ class SpanPredictor:
         `akin` (chain, chain) says which other chains would not make a prediction wrong.
         """
         self._encoders, self._labeller = list(map(open_session, encoders)), open_session(labeller)
-        self._fits, self._akin = fits, akin
+        self._fits, self._akin, self._decoding = fits, akin, decoding
 
     def predict(
         self, vectors: Sequence[Floats], words: Ints, offsets: Ints
@@ -91,6 +108,38 @@ class SpanPredictor:
         """The class of each token and the brackets. `words` index each encoder's `vectors`."""
         token_class = np.zeros(len(words), np.int64)
         found = [_NO_BRACKETS]
+        for tokens, token_logits, scores, gaps in self._encode(vectors, words, offsets):
+            token_class[tokens] = token_logits.argmax(-1).T
+            found.append(self._brackets(scores, gaps, tokens[0]))
+        return token_class, Brackets(*map(np.concatenate, zip(*found, strict=True)))
+
+    def weigh_tags(
+        self,
+        vectors: Sequence[Floats],
+        words: Ints,
+        offsets: Ints,
+        start: Ints,
+        end: Ints,
+        chain: Ints,
+    ) -> Floats:
+        """For given spans in preorder, the chance of each set of tags; zeros where unknown."""
+        chances = np.zeros((len(start), self._fits.shape[1]), np.float32)
+        for tokens, _, _, gaps in self._encode(vectors, words, offsets):
+            first, stop = np.searchsorted(start, [tokens[0], tokens[-1] + 1])
+            span, owner = ranges(first, stop - first), owners(offsets_of(stop - first))
+            known = (chain[span] >= 0) & (end[span] <= tokens[-1, owner] + 1)
+            span, owner = span[known], owner[known]
+            if len(span):
+                origin = tokens[0, owner]
+                logits = self._label(gaps, owner, start[span] - origin, end[span] - origin)[1]
+                odds = np.exp(logits - logits.max(-1, keepdims=True) + self._fits[chain[span]])
+                chances[span] = odds / (odds.sum(-1, keepdims=True) + 1e-30)
+        return chances
+
+    def _encode(
+        self, vectors: Sequence[Floats], words: Ints, offsets: Ints
+    ) -> Iterator[tuple[Ints, Floats, Floats, Floats]]:
+        """A few sentences at a time: their tokens (position, sentence), and the outputs."""
         for starts, length in _equally_long(offsets):
             tokens = starts + np.arange(length)[:, None]
             edged = np.full((length + 2, len(starts)), -1)
@@ -99,24 +148,25 @@ class SpanPredictor:
                 encoder.run(None, {"vectors": own[edged]})
                 for encoder, own in zip(self._encoders, vectors, strict=True)
             )
-            scores = sum((other[1] for other in others), scores) / len(vectors)
-            token_class[tokens] = token_logits.argmax(-1).T
-            found.append(self._brackets(scores, gaps, starts))
-        return token_class, Brackets(*map(np.concatenate, zip(*found, strict=True)))
+            yield tokens, token_logits, sum((o[1] for o in others), scores) / len(vectors), gaps
+
+    def _label(self, gaps: Floats, owner: Ints, start: Ints, end: Ints) -> list[Floats]:
+        ends = gaps[owner[:, None], np.stack([start, end], axis=1)].reshape(len(owner), -1)
+        return self._labeller.run(None, {"ends": ends})
 
     def _brackets(self, scores: Floats, gaps: Floats, starts: Ints) -> Brackets:
         """The nested brackets with the fewest expected errors."""
-        probability = chart.marginals(scores, np.full(len(starts), scores.shape[1] - 1))
-        owner, start, end = chart.best_brackets(probability - _THRESHOLD)
+        probability = chart.marginals(
+            scores / self._decoding.temperature, np.full(len(starts), scores.shape[1] - 1)
+        )
+        owner, start, end = chart.best_brackets(probability - self._decoding.threshold)
         if not len(owner):
             return _NO_BRACKETS
-        ends = gaps[owner[:, None], np.stack([start, end], axis=1)].reshape(len(owner), -1)
-        chain_logs, tag_logits = self._labeller.run(None, {"ends": ends})
+        chain_logs, tag_logits = self._label(gaps, owner, start, end)
         chain = chain_logs.argmax(-1)
         tags = (tag_logits + self._fits[chain]).argmax(-1)
-        confidence = probability[owner, start, end] * (np.exp(chain_logs) * self._akin[chain]).sum(
-            -1
-        )
+        is_right = (np.exp(chain_logs) * self._akin[chain]).sum(-1)
+        confidence = self._decoding.calibrate(probability[owner, start, end] * is_right)
         return Brackets(starts[owner] + start, starts[owner] + end, chain, tags, confidence)
 
 
