@@ -66,6 +66,12 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
 
 
+def factorise(values: Ints) -> tuple[list[int], Ints]:
+    """The distinct values, and each value's place among them. It hashes where np.unique sorts."""
+    encoded = pa.array(values).dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.int64)
+
+
 def lists(offsets: Ints, values: pa.Array) -> pa.ListArray:
     return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
 

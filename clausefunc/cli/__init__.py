@@ -59,6 +59,8 @@ def main(*command: str) -> None:
     """Runs the process's arguments, after `command` if a job gives one."""
     # Nothing here gains from threads in NumPy's BLAS, and starting them takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator hands each large buffer back, and then has it zeroed again.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     log = logging.getLogger("clausefunc")
     log.handlers = [logging.StreamHandler()]

@@ -15,30 +15,33 @@ from clausefunc.corpus.json_writer import to_json
 from clausefunc.taggers.pipeline import Pipeline
 
 
-def _write_lines(batches: Iterable[pa.StringArray]) -> None:
-    for lines in batches:
-        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
-        if len(lines):
-            sys.stdout.buffer.writelines([whole[0].as_buffer(), b"\n"])
-            sys.stdout.buffer.flush()
+def _write_strings(batches: Iterable[pa.StringArray]) -> None:
+    """Fresh Arrow strings lie end to end in one buffer, which is written as it is."""
+    for strings in filter(len, batches):
+        sys.stdout.buffer.write(strings.buffers()[2][: pc.sum(pc.binary_length(strings)).as_py()])
+        sys.stdout.buffer.flush()
+
+
+def _as_lines(strings: pa.StringArray) -> pa.StringArray:
+    return pc.binary_join_element_wise(strings, "\n", "")
 
 
 @dataclass(frozen=True)
 class Output:
     render: Callable[[Pipeline, Parsed, Sequence[str]], Any]
-    write: Callable[[Iterable[Any]], None] = _write_lines
+    write: Callable[[Iterable[Any]], None] = _write_strings
 
 
 def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
-    return to_json(pipeline.rows(parsed, None, kept).to_struct_array())
+    return to_json(pipeline.rows(parsed, None, kept).to_struct_array(), end="\n")
 
 
 def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
-    return tree_writer.write(pipeline.tag(parsed.batch))
+    return _as_lines(tree_writer.write(pipeline.tag(parsed.batch)))
 
 
 def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
-    return columns.write(pipeline.tag(parsed.batch, trees=False))
+    return _as_lines(columns.write(pipeline.tag(parsed.batch, trees=False)))
 
 
 def _rows(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.RecordBatch:

@@ -2,6 +2,7 @@
 
 import json
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,35 +11,40 @@ import pyarrow.compute as pc
 from clausefunc.arrays import string_buffers
 
 
-def to_json(values: pa.Array) -> pa.StringArray:
-    quote, text = _encode(values)
-    return pc.binary_join_element_wise(quote, text, quote, "") if quote else text
+class _Encoded(NamedTuple):
+    """Values without the marks around each. Whoever joins them adds those, which saves a copy."""
+
+    opening: str
+    parts: list[str | pa.Array]
+    closing: str
+
+    def joined(self, end: str = "") -> pa.StringArray:
+        return pc.binary_join_element_wise(self.opening, *self.parts, self.closing + end, "")
 
 
-def _encode(values: pa.Array) -> tuple[str, pa.StringArray]:
-    """The values as JSON, except for the quotation mark that the caller must put around each."""
-    kind, quote = values.type, ""
-    if pa.types.is_dictionary(kind):
-        text = to_json(values.dictionary).take(values.indices)
-    elif pa.types.is_string(kind):
-        quote, text = '"', _escape(values)
+def to_json(values: pa.Array, end: str = "") -> pa.StringArray:
+    return _encode(values).joined(end)
+
+
+def _encode(values: pa.Array) -> _Encoded:
+    kind = values.type
+    if pa.types.is_string(kind):
+        encoded = _Encoded('"', [_escape(values)], '"')
     elif pa.types.is_list(kind):
         items = pa.ListArray.from_arrays(values.offsets, to_json(values.values))
-        text = pc.binary_join_element_wise("[", pc.binary_join(items, ","), "]", "")
+        encoded = _Encoded("[", [pc.binary_join(items, ",")], "]")
     elif pa.types.is_struct(kind):
-        parts: list[str | pa.Array] = []
-        before = "{"
+        parts, before = [], ""
         for field, column in zip(kind, values.flatten(), strict=True):
-            inner_quote, inner = _encode(column)
-            parts += [f"{before}{json.dumps(field.name)}:{inner_quote}", inner]
-            before = inner_quote + ","
-        text = pc.binary_join_element_wise(*parts, before[:-1] + "}", "")
+            opening, inner, closing = _encode(column)
+            parts += [f"{before}{json.dumps(field.name)}:{opening}", *inner]
+            before = closing + ","
+        encoded = _Encoded("{", parts, before[:-1] + "}")
     else:
-        text = values.cast(pa.string())
+        return _Encoded("", [values.cast(pa.string()).fill_null("null")], "")
     if not values.null_count:
-        return quote, text
-    quoted = pc.binary_join_element_wise(quote, text, quote, "") if quote else text
-    return "", pc.if_else(values.is_valid(), quoted, "null")
+        return encoded
+    return _Encoded("", [pc.if_else(values.is_valid(), encoded.joined(), "null")], "")
 
 
 def _escape(strings: pa.StringArray) -> pa.StringArray:

@@ -21,7 +21,7 @@ from clausefunc.corpus.schema import row_schema
 from clausefunc.errors import InputError, UsageError
 from clausefunc.storage import Storage, is_local
 
-BATCH_CHARS = 400_000
+BATCH_CHARS = 500_000
 _HEAD_BYTES = 1 << 14
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # one in 12 of random bytes; a stray one is no harm
 _MARKUP = re.compile(r"\s*(<\?xml|<!doctype html|<html|\{\\rtf)", re.IGNORECASE)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Symbols, lists, offsets_of, substrings
+from clausefunc.arrays import Ints, Symbols, factorise, lists, offsets_of, substrings
 from clausefunc.corpus import schema, tree_writer
 from clausefunc.corpus.blocks import Parsed
 from clausefunc.syntax.batch import Batch, Forest, Spans
@@ -175,8 +175,8 @@ def _lemmas(batch: Batch, tokens: Ints) -> pa.StringArray:
     """Null for a negative token."""
     words, pos, present = batch.words, batch.pos, np.maximum(tokens, 0)
     keys = np.where(tokens < 0, -1, words.codes[present] * len(pos.names) + pos.codes[present])
-    pairs, codes = np.unique(keys, return_inverse=True)
-    split = (divmod(pair, len(pos.names)) for pair in pairs.tolist())
+    pairs, codes = factorise(keys)
+    split = (divmod(pair, len(pos.names)) for pair in pairs)
     names = [lemma(words.names[word], pos.names[tag]) if word >= 0 else "" for word, tag in split]
     return Symbols(codes, names).strings_or_null()
 

@@ -47,11 +47,13 @@ _STARTS = {
     End.WORD: ("", "sb", "dcsb", "ldcsbx"),
     End.UNFINISHED: ("", "", "sb", "dcsbx"),
 }
+_OPENINGS = len(Opening)
 _TABLE = np.array([[[key in gap for key in "ldcsbx"] for gap in _STARTS[end]] for end in End])
 
-_UNFINISHED = re.compile(
-    rf"(?:.*[,&/(-]|\W*(?:(?:{TITLES}|e\.g|i\.e)\.|[Aa]n?|[Tt]he|and|or|but|of|to|in|on|at|by|for|"
-    r"from|with|as|that|than|is|are|was|were|be|his|their|its|our|your|my))"
+_NEVER_LAST = frozenset(
+    "a A an An the The and or but of to in on at by for from with as that than is are was were be "
+    "his their its our your my e.g. i.e.".split()
+    + [f"{title}." for title in TITLES.split("|")]
 )
 _STARTERS = frozenset(
     "A After All Also Although An And As At Because Both But By Each For From He Her Here His How "
@@ -59,14 +61,16 @@ _STARTERS = frozenset(
     "Their Then There These They This Those Thus To We What When Where While Who Why With Yet "
     "You Your".split()
 )
+_OPENERS = "\"'“‘«([{*_"
 _CLOSERS = "\"'”’»)]}*_"
-_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[IVX]+)[.)]")
-_BULLET = re.compile(r"[-*•·▪◦‣#>]+|[-=_*]{3,}.*")
+_BULLET = re.compile(r"[-*•·▪◦‣#>]+|[-=_*]{3,}.*|\(?(?:\d\d?(?:\.\d+)*|[a-z]|[ivx]+|[IVX]+)[.)]")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> Mask:
     """For each run, given the line ends before it and its character offsets."""
-    end, opening = np.array([_classify(run[:60], run[-60:]) for run in runs.names])[runs.codes].T
+    kinds = runs.lookup(lambda run: _classify(run if len(run) < 80 else run[:40] + run[-40:]))
+    end, opening = np.divmod(kinds, _OPENINGS)
     opens_line = newlines > 0
     lines = np.flatnonzero(opens_line)
     length = ends[lines[1:] - 1] - starts[lines[:-1]]
@@ -89,12 +93,12 @@ def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> 
 
 
 @lru_cache(maxsize=1 << 15)
-def _classify(head: str, tail: str) -> tuple[int, int]:
-    return _end_of(tail).value, _opening_of(head).value
+def _classify(run: str) -> int:
+    return _end_of(run) * _OPENINGS + _opening_of(run)
 
 
 def _end_of(run: str) -> End:
-    if _UNFINISHED.fullmatch(run):
+    if run[-1] in ",&/(-" or run.lstrip(_OPENERS) in _NEVER_LAST:
         return End.UNFINISHED
     bare = run.rstrip(_CLOSERS)
     if bare.endswith(("?", "!", "..", "…")):
@@ -103,19 +107,18 @@ def _end_of(run: str) -> End:
         if split_run(bare)[-1] != ".":
             return End.ABBREVIATION
         return End.FULL_STOP if bare == run else End.SOFT_STOP
-    return End.COLON if run.endswith((":", ";")) else End.WORD
+    return End.COLON if run[-1] in ":;" else End.WORD
 
 
 def _opening_of(run: str) -> Opening:
-    if run[0].isalpha() and run[-1].isalpha() and run[0].islower():
-        return Opening.LOWER
-    if _BULLET.fullmatch(run) or _ITEM_NUMBER.fullmatch(run):
+    if _BULLET.fullmatch(run):
         return Opening.BULLET
-    word = re.search(r"[^\W_]+", run)
-    if run[0] in ".,;:)]}?!”’»" and not word:
-        return Opening.CLOSER
-    if word and word[0][0].islower():
+    found = _WORD.search(run)
+    if not found:
+        return Opening.CLOSER if run[0] in ".,;:)]}?!”’»" else Opening.DIGIT
+    word = found[0]
+    if word[0].islower():
         return Opening.LOWER
-    if word and word[0] in _STARTERS and not run.endswith(word[0][0] + "."):
+    if word in _STARTERS and not run.endswith(word[0] + "."):
         return Opening.STARTER
-    return Opening.DIGIT if not word or word[0][0].isdigit() else Opening.CAPITAL
+    return Opening.DIGIT if word[0].isdigit() else Opening.CAPITAL

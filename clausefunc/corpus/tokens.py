@@ -34,20 +34,21 @@ _LETTER = r"[\w\u00ad\u0300-\u036f]"
 _PICTURE = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\ufe0f\U0001f3fb-\U0001f3ff]*"
 _TOKEN = re.compile(
     rf"""
-      (?i:https?://|ftp://|www\.) \S* [\w/=\#]                   # web address
-    | [\w.+-]{{1,64}} @ [\w-]+ (?:\.[\w-]+)+                     # mail address
+      [,()\[\]"“”] | \.$                                          # the commonest, first for speed
+    | (?i:https?://|ftp://|www\.) \S* [\w/=\#]                   # web address
+    | [\w.+-]{{1,64}}+ @ [\w-]+ (?:\.[\w-]+)+                     # mail address
     | (?<!\w) [@\#] [^\W\d]\w*                                   # handle, hashtag
     | </? [a-z]+ \d? /? >                                        # left-over markup
     | ^ [:;] -? [()DPp] $                                        # emoticon
-    | (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z]
+    | (?=[A-Za-z]++\.) (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z]
         | (?<![^(\["“]) [A-HJ-Z] ) \. (?![\w.])                  # abbreviation, initial
     | (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )
     | {_CLITIC} | ^ {_APOSTROPHE} (?: \d\ds? | em | til | cause ) \b
     | \d{{3}}-\d{{3}}-\d{{4}} | \d{{4}}-\d\d-\d\d                # telephone number, date
     | °[CF]\b
     | \d+ (?:/\d+)+ (?!\w)                                       # fraction, date
-    | (?: (?i:{_BOUND_PREFIXES}) - (?=[^\W\d]) | (?<![\w.]) \. (?=\d) )?
-      {_LETTER} (?: (?!{_CLITIC}) (?:
+    | (?: (?=[A-Za-z]++-) (?i:{_BOUND_PREFIXES}) - (?=[^\W\d]) | (?<![\w.]) \. (?=\d) )?
+      {_LETTER} (?: [^\WnN]++ | (?!{_CLITIC}) (?:
           {_LETTER}
         | (?<=\d) [,:] (?=\d)                                    # 1,000 and 9:30
         | \. (?![A-Z][a-z]) (?=\w)                               # 3.5 and file.txt

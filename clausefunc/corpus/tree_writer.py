@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Symbols, lists, string_buffers, substrings
+from clausefunc.arrays import Ints, Symbols, factorise, lists, string_buffers, substrings
 from clausefunc.syntax.batch import Batch, TreeSource
 from clausefunc.syntax.labels import TAGS, retag
 from clausefunc.syntax.spelling import tree_safe
@@ -19,8 +19,8 @@ def write(batch: Batch) -> pa.StringArray:
 
 
 def _with_tags(labels: Symbols, tags: Ints) -> Symbols:
-    pairs, codes = np.unique(labels.codes << len(TAGS) | tags, return_inverse=True)
-    split = (divmod(pair, 1 << len(TAGS)) for pair in pairs.tolist())
+    pairs, codes = factorise(labels.codes << len(TAGS) | tags)
+    split = (divmod(pair, 1 << len(TAGS)) for pair in pairs)
     return Symbols(codes, [retag(labels.names[code], bits) for code, bits in split])
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -39,21 +40,22 @@ class Lexicon:
 
     def rows(self, words: Symbols) -> Ints:
         """For each of the names: first piece, last piece, word, shape and three affixes."""
-        return np.array([self._rows_of(name) for name in words.names], np.int64).reshape(-1, 7)
+        rows = chain.from_iterable(map(self._rows_of, words.names))
+        return np.fromiter(rows, np.int64).reshape(-1, 7)
 
     def _describe(self, token: str) -> tuple[int, ...]:
         form = _unaccented(token)
         word = form.lower()
         first, last = self._outer_pieces(word)
-        shape = _REPEATS.sub(r"\1\1", form.translate(_SHAPES))
-        spellings = (
-            f"shape {shape[:4]} {shape[4:][-2:]} {last > 0}",
-            f"prefix {word[:3]}",
-            f"suffix {word[-2:]}",
-            f"ending {word[-4:]}",
+        return (
+            first,
+            last,
+            self._word_row.get(word, 0),
+            self._hashed + _shape_row(form.translate(_SHAPES), last > 0),
+            self._hashed + _hashed_row("prefix " + word[:3]),
+            self._hashed + _hashed_row("suffix " + word[-2:]),
+            self._hashed + _hashed_row("ending " + word[-4:]),
         )
-        hashed = [self._hashed + crc32(text.encode()) % HASHED_ROWS for text in spellings]
-        return first, last, self._word_row.get(word, 0), *hashed
 
     def _outer_pieces(self, word: str) -> tuple[int, int]:
         """The longest known start and end of a word. A compound ends in a word of its own."""
@@ -64,6 +66,16 @@ class Lexicon:
         first = next(filter(None, (row(word[:size]) for size in sizes)), 0)
         ends = (row("##" + word[-size:]) for size in sizes)
         return first, row(word.rpartition("-")[2]) or next(filter(None, ends), 0)
+
+
+def _hashed_row(spelling: str) -> int:
+    return crc32(spelling.encode()) % HASHED_ROWS
+
+
+@lru_cache(maxsize=1024)
+def _shape_row(letters: str, is_split: bool) -> int:
+    shape = _REPEATS.sub(r"\1\1", letters)
+    return _hashed_row(f"shape {shape[:4]} {shape[4:][-2:]} {is_split}")
 
 
 def frequent_words(words: Symbols, at_least: int) -> list[str]:

@@ -24,7 +24,8 @@ def marginals(scores: Floats, lengths: Ints) -> Floats:
     """The probability of each bracket, for a stack of square score charts."""
     sentences, size, _ = scores.shape
     result = np.zeros((sentences, size, size))
-    _all_marginals(scores, lengths, np.empty((7, size, size)), np.empty((2, size)), result)
+    scores = scores.clip(-_MAX_SCORE, _MAX_SCORE)
+    _all_marginals(scores, np.exp(scores), lengths, np.empty((6, size, size)), result)
     return result
 
 
@@ -37,32 +38,19 @@ def best_brackets(gains: Floats) -> tuple[Ints, Ints, Ints]:
 
 
 @vector_kernel
-def _all_marginals(scores: Floats, lengths: Ints, work: Floats, rows: Floats, out: Floats) -> None:
-    for index in range(len(scores)):
-        n = lengths[index]
-        _scale_weights(scores[index], n, work[0], work[1], work[2], rows[0], rows[1])
-        _inside(n, work[0], rows[1], work[1], work[2], work[3])
-        _outside(n, work[0], work[1], work[2], work[3], work[4], work[5], work[6], out[index])
-
-
-@vector_kernel
-def _scale_weights(
-    scores: Floats, n: int, weight: Floats, best: Floats, best_t: Floats, row: Floats, bare: Floats
+def _all_marginals(
+    scores: Floats, weight: Floats, lengths: Ints, work: Floats, out: Floats
 ) -> None:
-    """Exponentiate the scores, and weigh each token so that the best bracketing weighs 1.
-
-    That keeps the sums within range without a logarithm in the inner loops.
-    """
-    for i in range(n):
-        for j in range(i + 1, n + 1):
-            weight[i, j] = min(max(scores[i, j], -_MAX_SCORE), _MAX_SCORE)
-    _fill_best(weight, n, best, best_t)
-    row[0] = 0.0
-    for i in range(n):
-        row[i + 1] = best[0, i + 1]
-        bare[i] = np.exp(row[i] - row[i + 1])
-        for j in range(i + 1, n + 1):
-            weight[i, j] = np.exp(weight[i, j])
+    for at in range(len(scores)):
+        n, bare = lengths[at], work[3, 0]
+        # Weigh each token so that the best bracketing weighs 1. That keeps the sums within range
+        # without a logarithm in the inner loops.
+        _fill_best(scores[at], n, work[0], work[1])
+        work[0, 0, 0] = 0.0
+        for i in range(n):
+            bare[i] = np.exp(work[0, 0, i] - work[0, 0, i + 1])
+        _inside(n, weight[at], bare, work[0], work[1], work[2])
+        _outside(n, weight[at], work[0], work[1], work[2], work[3], work[4], work[5], out[at])
 
 
 @vector_kernel
@@ -71,7 +59,7 @@ def _inside(
 ) -> None:
     for i in range(n - 1, -1, -1):
         several[i, i + 1] = bare[i]
-        item[i, i + 1] = sequence_t[i + 1, i] = bare[i] * (1 + weight[i, i + 1])
+        item[i, i + 1] = sequence_t[i + 1, i] = bare[i] * (1.0 + weight[i, i + 1])
         for j in range(i + 2, n + 1):
             total = 0.0
             for k in range(np.uint64(i + 1), np.uint64(j)):  # unsigned: no check for wrap-around

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols
+from clausefunc.arrays import Ints, Mask, Symbols, factorise
 
 # A node has at most one tag of each category (Lintean and Rus, Table 1).
 CATEGORIES = {
@@ -81,8 +81,8 @@ def tags_in(bits: int) -> tuple[str, ...]:
 
 def tag_names(bits: Ints) -> Symbols:
     """Each bit set as it is written after a label: "NOM-SBJ"."""
-    distinct, codes = np.unique(bits, return_inverse=True)
-    return Symbols(codes, ["-".join(tags_in(value)) for value in distinct.tolist()])
+    distinct, codes = factorise(bits)
+    return Symbols(codes, ["-".join(tags_in(value)) for value in distinct])
 
 
 def tag_of(bits: Ints, category: str) -> Symbols:

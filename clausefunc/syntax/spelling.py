@@ -19,11 +19,14 @@ _ESCAPES = {
     **dict.fromkeys("\u00ad\u200b\ufeff", ""),
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+_IN_TREES = {ord("("): "-LRB-", ord(")"): "-RRB-", **dict.fromkeys(range(ord(" ") + 1), "\u00a0")}
 
 
 def plain(token: str) -> str:
     if token in _WHOLE_TOKENS:
         return _WHOLE_TOKENS[token]
+    if token.isascii() and token.isalnum() and "RSQUO" not in token:
+        return token
     unescaped = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], token)
     return unicodedata.normalize("NFKC", unescaped) or token
 
@@ -34,4 +37,4 @@ def plain_lower(token: str) -> str:
 
 def tree_safe(token: str) -> str:
     """A token as it can stand between the brackets of a tree."""
-    return re.sub(r"[ \t-\r]", "\u00a0", token.replace("(", "-LRB-").replace(")", "-RRB-"))
+    return token if token.isalnum() else token.translate(_IN_TREES)

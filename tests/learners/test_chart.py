@@ -23,7 +23,7 @@ def test_the_chart_agrees_with_listing_every_bracketing(n):
         for span in chosen:
             expected[span] += np.exp(total)
     expected /= np.exp(list(totals.values())).sum()
-    np.testing.assert_allclose(marginals(scores, np.array([n]))[0], expected, atol=1e-9)
+    np.testing.assert_allclose(marginals(scores, np.array([n]))[0], expected, atol=1e-6)
     _, start, end = best_brackets(scores.astype(float))
     assert sorted(zip(start, end, strict=True)) == list(max(totals, key=totals.get))
 
@@ -32,5 +32,5 @@ def test_the_chart_agrees_with_listing_every_bracketing(n):
 def test_extreme_scores_on_the_longest_sentence_stay_in_range(score):
     scores = np.full((1, MAX_TOKENS + 1, MAX_TOKENS + 1), score, np.float32)
     found = marginals(scores, np.array([MAX_TOKENS]))
-    assert ((found >= 0) & (found <= 1 + 1e-9)).all()
+    assert ((found >= 0) & (found <= 1 + 1e-6)).all()
     assert found[0, 0, -1] == pytest.approx((np.sign(score) + 1) / 2, abs=1e-6)

@@ -145,13 +145,14 @@ class SpanPredictor:
             edged = np.full((length + 2, len(starts)), -1)
             edged[1:-1] = words[tokens]
             (token_logits, scores, gaps), *others = (
-                encoder.run(None, {"vectors": own[edged]})
+                encoder.run(None, {"vectors": own.take(edged, axis=0)})
                 for encoder, own in zip(self._encoders, vectors, strict=True)
             )
             yield tokens, token_logits, sum((o[1] for o in others), scores) / len(vectors), gaps
 
     def _label(self, gaps: Floats, owner: Ints, start: Ints, end: Ints) -> list[Floats]:
-        ends = gaps[owner[:, None], np.stack([start, end], axis=1)].reshape(len(owner), -1)
+        both = np.stack([start, end], axis=1) + owner[:, None] * gaps.shape[1]
+        ends = gaps.reshape(-1, gaps.shape[2]).take(both, axis=0).reshape(len(owner), -1)
         return self._labeller.run(None, {"ends": ends})
 
     def _brackets(self, scores: Floats, gaps: Floats, starts: Ints) -> Brackets:
