@@ -46,6 +46,13 @@ def run(bench: Bench) -> None:
 
     text, start_up = bench.text(1_000_000), seconds(lambda: command("tag", one, cores=1))
     report("`tag`, one core", tokens_in(text), lambda: command("tag", text, cores=1), start_up)
+    files = bench.small_files(10_000, _SIZE // 10_000)
+    report(
+        "`tag`, one core, 10,000 files",
+        tokens_in(files),
+        lambda: command("tag", files, cores=1),
+        start_up,
+    )
     with open_session({}) as spark, tempfile.TemporaryDirectory(dir=bench.scratch) as scratch:
 
         def night(path: Path) -> Callable[[], object]:
@@ -58,7 +65,7 @@ def run(bench: Bench) -> None:
         for name, path in {
             "one file": text,
             "one large file": bench.text(10_000_000),
-            "10,000 files": bench.small_files(10_000, _SIZE // 10_000),
+            "10,000 files": files,
         }.items():
             report(f"`tag-corpus`, {name}", tokens_in(path), night(path), start_up)
 

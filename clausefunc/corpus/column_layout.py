@@ -25,14 +25,13 @@ MARKER = re.compile(
     r"|#begin document).*\n?",
     re.MULTILINE,
 )
-_SAMPLE_ROWS = 2000
+_FIRST_ROWS, _SAMPLE_ROWS = 100, 2000
 
 
 def find_layout(head: str) -> list[str]:
     """A role for each column: index, word, pos, chunks, clauses, starts, ends or other."""
-    rows = _rows(head)
-    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
-    columns = list(zip(*(row for row in rows if len(row) == width), strict=True)) or [()]
+    columns = list(zip(*_regular(_rows(head, _SAMPLE_ROWS)), strict=True))
+    width = len(columns)
     is_numbered = width > 2 and columns[0][0][0] in "01" and _mostly(columns[0], r"\d+([-.]\d+)?")
     roles = ["index", "word"] if is_numbered and len(columns[0]) > 1 else ["word"]
     for values in columns[len(roles) :]:
@@ -42,9 +41,12 @@ def find_layout(head: str) -> list[str]:
 
 
 def looks_like_columns(head: str) -> bool:
-    rows, roles = _rows(head), find_layout(head)
-    regular = [row for row in rows if len(row) == len(roles)]
-    has_tags = (
+    rows = _rows(head, _FIRST_ROWS)
+    regular = _regular(rows)
+    if len(regular) < max(2, 0.6 * len(rows)):
+        return False
+    roles = find_layout(head)
+    return (
         bool({*roles} - {"index", "word", "other"})
         or (roles[0] == "index" and len(roles) == 10 and "_" in regular[0])
         or any(
@@ -52,16 +54,22 @@ def looks_like_columns(head: str) -> bool:
             for values in list(zip(*regular, strict=True))[1:]
         )
     )
-    return has_tags and len(regular) > 1 and len(regular) >= 0.6 * len(rows)
 
 
-def _rows(head: str) -> list[list[str]]:
-    lines = MARKER.sub("", head).split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
+def _regular(rows: list[list[str]]) -> list[list[str]]:
+    """The rows of the commonest width."""
+    widths = Counter(map(len, rows))
+    width = max(widths, key=widths.__getitem__, default=0)
+    return [row for row in rows if len(row) == width]
+
+
+def _rows(head: str, at_most: int) -> list[list[str]]:
+    lines = head.split("\n", at_most)[:at_most]
     stripped = (line.strip(" \t\ufeff") for line in lines)
     return [
-        re.split(r" *\t[ \t]*" if "\t" in line else " +", line)
+        re.split(r" *\t[ \t]*", line) if "\t" in line else list(filter(None, line.split(" ")))
         for line in stripped
-        if line and line[0] != "#"
+        if line and not line.startswith(("#", "-DOCSTART-"))
     ]
 
 

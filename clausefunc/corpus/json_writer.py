@@ -19,6 +19,8 @@ class _Encoded(NamedTuple):
     closing: str
 
     def joined(self, end: str = "") -> pa.StringArray:
+        if not (self.opening or end):
+            return self.parts[0]
         return pc.binary_join_element_wise(self.opening, *self.parts, self.closing + end, "")
 
 

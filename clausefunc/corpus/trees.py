@@ -43,7 +43,7 @@ _NOTE = re.compile(r"[*#%;<]|//|Sentence skipped|[^()]*\t$")
 _FAILURE = re.compile(r"SENTENCE_SKIPPED|(null|None)\s*$")
 _CORENLP = re.compile(r"^Sentence #\d+ \(\d+ tokens", re.MULTILINE)
 _OPENING = re.compile(
-    r"^(?:\S+\t)?\s*(?:\(\s*(?:[A-Z][^\s()]*\s*)?){2}(?:\(|[^\s()]+\s*\))|\A\s*\(\(\)\)",
+    r"^(?:\S+\t)?\s*(?:\(\s*(?:[A-Z][^\s()]*\s*)?){2}(?:\(|(?<=\s)[^\s()]+\s*\))|\A\s*\(\(\)\)",
     re.MULTILINE,
 )
 _PLACEHOLDERS = ("_", "UNK", "XX", "X", "XXX", "POS", "TAG", "--", "?", *PHRASES)
@@ -51,13 +51,13 @@ _PLACEHOLDERS = ("_", "UNK", "XX", "X", "XXX", "POS", "TAG", "--", "?", *PHRASES
 
 def recognise(head: str) -> bool:
     """Whether a text begins with a tree, perhaps after a header or a parser's report."""
-    if _CORENLP.search(head) and "(ROOT" in head:
+    if "(ROOT" in head and _CORENLP.search(head):
         return True
-    opening = _OPENING.search(head)
-    before = head[: opening.start()].splitlines() if opening else []
-    return (
-        bool(opening) and sum(bool(line.strip() and not _NOTE.match(line)) for line in before) < 3
-    )
+    lines = [line.strip() for line in head.split("\n", 60)[:60]]
+    lines = [line for line in lines if line and not _NOTE.match(line)]
+    # Prose may open with something like "(A (B) ...", but it does not go on that way.
+    bracketed = sum(line.rpartition("\t")[2][0] in "()" for line in lines)
+    return 2 * bracketed > len(lines) and bool(_OPENING.search(head))
 
 
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:

@@ -98,6 +98,15 @@ def test_what_is_not_text_is_rejected_by_name(tmp_path, content, reason):
     assert reason in reject.reason
 
 
+@pytest.mark.parametrize(
+    "text", ["(A(B) is one.)", "(See (B) below.)\nWe left.\nThey stayed.", "(Laughs) Yes."]
+)
+def test_prose_in_brackets_is_not_taken_for_trees(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    (parsed,), rejects = read_all(tmp_path)
+    assert (parsed.blocks[0].syntax, rejects) == ("text", [])
+
+
 def test_text_without_a_sentence_end_is_refused_at_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "MAX_RECORD_CHARS", 300_000)
     (tmp_path / "a.txt").write_text("on and " * 100_000)

@@ -176,6 +176,6 @@ def _equally_long(offsets: Ints) -> Iterator[tuple[Ints, int]]:
     lengths = offsets[1:] - offsets[:-1]
     for length in np.unique(lengths[lengths > 0]).tolist():
         starts = offsets[:-1][lengths == length]
-        at_once = max(_TOKENS_PER_CALL // length, 4)
+        at_once = 6 * max(_TOKENS_PER_CALL // length // 6, 2)  # its kernels take 6 rows at a time
         for first in range(0, len(starts), at_once):
             yield starts[first : first + at_once], length
