@@ -12,7 +12,7 @@ def run(bench: Bench) -> None:
     data = bench.data
 
     def report(name: str, result: Measured) -> None:
-        row(name, result.seconds, round(result.megabytes))
+        row(name, result.seconds, round(result.megabytes), round(result.jvm_megabytes) or "")
 
     with tempfile.TemporaryDirectory(dir=bench.scratch) as scratch:
         out, warehouse = (
@@ -23,7 +23,7 @@ def run(bench: Bench) -> None:
             data / name
             for name in ("masc/train", "masc/dev", "masc/test", "craft/train", "craft/dev")
         ]
-        header("what", "seconds", "peak MB")
+        header("what", "seconds", "Python, peak MB", "JVM, peak MB")
         report(
             "`train clauses`, memory",
             command("train", "clauses", data / "conll2001/train3", "--learner", "memory", *out),

@@ -31,6 +31,7 @@ _CHARS_PER_TOKEN = 5.4
 class Measured:
     seconds: float = 0.0
     megabytes: float = 0.0  # the peak of the largest Python process
+    jvm_megabytes: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,15 @@ def measuring() -> Iterator[Measured]:
             for child in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error, OSError):
                     status = Path(f"/proc/{child.pid}/status").read_text()
-                    if (peak := re.search(r"VmHWM:\s*(\d+)", status)) and "python" in child.exe():
-                        result.megabytes = max(result.megabytes, int(peak[1]) / 1024)
+                    peak = (
+                        int(found[1]) / 1024
+                        if (found := re.search(r"VmHWM:\s*(\d+)", status))
+                        else 0
+                    )
+                    if "python" in child.exe():
+                        result.megabytes = max(result.megabytes, peak)
+                    elif "java" in child.exe():
+                        result.jvm_megabytes = max(result.jvm_megabytes, peak)
 
     Thread(target=watch, daemon=True).start()
     start = time.perf_counter()

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from clausefunc.storage import Storage
@@ -18,8 +19,10 @@ class FileJournal:
         return self.storage.read(self.file)
 
     def save(self, state: bytes, progress: str) -> None:
-        self.storage.write(self.file, state)
-        self.storage.write(self.file + _PROGRESS, progress.encode())
+        # On a cluster, an executor may have no right to a folder that is local to the driver.
+        with suppress(PermissionError):
+            self.storage.write(self.file, state)
+            self.storage.write(self.file + _PROGRESS, progress.encode())
 
     def part(self, name: str) -> "FileJournal":
         return FileJournal(f"{self.file}-{name}", self.storage)

@@ -145,3 +145,14 @@ def test_what_spark_lacks_is_named(tmp_path, variable, message):
     )
     assert (run.returncode, run.stderr.count("\n")) == (1, 1)
     assert message in run.stderr
+
+
+@pytest.mark.spark
+def test_jars_that_cannot_be_fetched_get_advice(tmp_path):
+    empty = {"XDG_CACHE_HOME": str(tmp_path), "DEFAULT_ARTIFACT_REPOSITORY": tmp_path.as_uri()}
+    command = [*COMMAND, "sql", "SELECT 1", "--conf", f"spark.jars.ivy={tmp_path}"]
+    command += ["--conf", f"spark.driver.extraJavaOptions=-Duser.home={tmp_path}"]
+    environment = {**os.environ, **empty, "CLAUSEFUNC_JARS": ""}
+    run = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "DEFAULT_ARTIFACT_REPOSITORY" in run.stderr.splitlines()[-1]
