@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -122,9 +123,10 @@ def test_a_terminal_gets_colour_and_a_pipe_gets_json():
 @pytest.mark.parametrize("stop", ["close", "interrupt"])
 def test_a_closed_pipe_or_ctrl_c_ends_quietly(tmp_path, stop):
     (tmp_path / "a.txt").write_text("We left when it rained. " * 60_000)
-    with subprocess.Popen(
-        [*COMMAND, "tag", tmp_path], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as run:
+    # A shell that runs the tests in the background would pass on an ignored SIGINT.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "tag", tmp_path], preexec_fn=listen, **pipes) as run:
         run.stdout.readline()
         if stop == "close":
             run.stdout.close()
