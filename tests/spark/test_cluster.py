@@ -106,15 +106,21 @@ def test_a_standalone_cluster_gives_the_local_results_although_an_executor_dies(
     submit = ["spark-submit", "--master", master, "--properties-file", ROOT / "conf/cluster.conf"]
     submit += [f"--conf=spark.{setting}" for setting in settings]
 
-    def executors():
-        return [child for worker in workers for child in psutil.Process(worker.pid).children()]
+    def kill_a_busy_executor():
+        with suppress(psutil.Error):  # processes come and go while we look
+            for executor in (
+                e for worker in workers for e in psutil.Process(worker.pid).children()
+            ):
+                if any("pyspark.daemon" in child.cmdline() for child in executor.children()):
+                    executor.kill()
+                    return True
+        return False
 
     def on_both(job, *arguments, output, midway):
         running = start(
             *submit, ROOT / f"jobs/{job}.py", *arguments, output, tmp_path / f"{job}-cluster"
         )
-        wait_for(lambda: midway() and any(executor.children() for executor in executors()))
-        next(executor for executor in executors() if executor.children()).kill()
+        wait_for(lambda: midway() and kill_a_busy_executor())
         assert running.poll() is None
         assert running.wait() == 0
         assert cli(job.replace("_", "-"), *arguments, output, tmp_path / f"{job}-local").code == 0
