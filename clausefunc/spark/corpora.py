@@ -110,7 +110,7 @@ def read_corpus(
     )
     cells = map_batches(blocks.repartition(parallelism(spark)), parse, _CELLS)
     cells = cells.unionByName(refused, allowMissingColumns=True).persist(StorageLevel.DISK_ONLY)
-    with showing(spark, f"reading {len(files):,} files"):
+    with showing(spark, f"reading the input files ({len(files):,})"):
         counts = cells.groupBy("file").agg(F.sum("sentences"), F.count("reason")).collect()
         digest = blocks.agg(F.bit_xor(F.xxhash64("line", "text"))).collect()[0][0]
     sentences, refusals = sum(row[1] or 0 for row in counts), sum(row[2] for row in counts)
