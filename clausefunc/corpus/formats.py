@@ -13,7 +13,6 @@ class Format:
     scan: Callable[[Any, str, ReadOptions], Iterator[Block | Reject]]
     suffixes: tuple[str, ...] = ()
     recognise: Callable[[str], bool] = lambda head: False
-    is_binary: bool = False
 
 
 # Content is tried in this order.
@@ -23,7 +22,7 @@ FORMATS = {
     "conll": Format(columns.scan, (".conll", ".conllu"), column_layout.looks_like_columns),
     "csv": Format(delimited.scan, (".csv",), delimited.recognise),
     "tsv": Format(delimited.scan, (".tsv", ".tab")),
-    "parquet": Format(parquet.scan, is_binary=True),
+    "parquet": Format(parquet.scan),
     "text": Format(text.scan),
 }
 _PARSERS = {"text": text.parse, "trees": trees.parse, "columns": columns.parse}
