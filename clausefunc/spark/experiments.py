@@ -19,7 +19,7 @@ from clausefunc.spark.progress import showing
 from clausefunc.spark.runs import recorded
 from clausefunc.spark.scores import score
 from clausefunc.spark.sources import Batches, map_batches, parallelism
-from clausefunc.spark.warehouse import Warehouse, local_frame
+from clausefunc.spark.warehouse import Warehouse
 from clausefunc.syntax.selection import folds_of, select
 from clausefunc.taggers.learner import Need
 
@@ -84,8 +84,7 @@ def _finished(warehouse: Warehouse, experiment: str, wanted: set[str]) -> set[st
     earlier = warehouse.read("predictions").where(F.col("experiment") == experiment)
     keys = {row.job for row in earlier.select("job").distinct().collect()}
     if stale := [{"experiment": experiment, "job": key} for key in keys - wanted]:
-        schema = pa.schema([PREDICTIONS.field("experiment"), PREDICTIONS.field("job")])
-        warehouse.delete("predictions", local_frame(warehouse.spark, stale, schema))
+        warehouse.delete("predictions", warehouse.frame("predictions", stale, "experiment", "job"))
     return keys & wanted
 
 

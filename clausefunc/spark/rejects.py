@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from logging import getLogger
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clausefunc.corpus.blocks import Reject
 from clausefunc.errors import ClausefuncError
-from clausefunc.spark.warehouse import Warehouse, local_frame
+from clausefunc.spark.warehouse import Warehouse
 
 _log = getLogger(__name__)
 _SHOWN = 20
@@ -42,8 +41,7 @@ def replace(
     if warehouse.has("rejects"):
         listed = {row.file for row in warehouse.read("rejects").select("file").distinct().collect()}
         if mended := [{"file": file} for file in listed & (files - flawed)]:
-            keys = local_frame(warehouse.spark, mended, pa.schema([("file", pa.string())]))
-            warehouse.delete("rejects", keys)
+            warehouse.delete("rejects", warehouse.frame("rejects", mended, "file"))
     if flawed:
         warehouse.upsert("rejects", rejects.withColumn("run_id", F.lit(run_id)), "file")
     elif not warehouse.has("rejects"):  # so that other readers find an empty table, not none

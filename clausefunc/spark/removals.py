@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection
 from functools import reduce
 from typing import NamedTuple
 
-import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from clausefunc.spark.changes import Changes, Keep
-from clausefunc.spark.warehouse import Warehouse, local_frame
+from clausefunc.spark.warehouse import Warehouse
 
 
 class Removals(NamedTuple):
@@ -39,7 +38,7 @@ def find_removals(
         )
     complete = [s for s in met if _is_complete(changes.by_source[s], pruning=bool(vanished_among))]
     rows = [{"source": source} for source in (*complete, *vanished)]
-    sources = local_frame(warehouse.spark, rows, pa.schema([("source", pa.string())]))
+    sources = warehouse.frame("documents", rows, "source")
     absent = stored.join(sources, "source", "semi").join(changes.documents, "doc_id", "anti")
     documents = keep(absent.select("doc_id"))
     return Removals(stored, vanished, documents, documents.count() if rows else 0)

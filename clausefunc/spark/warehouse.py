@@ -103,8 +103,10 @@ class Warehouse:
             return self.frame(table, [])
         return self.spark.read.format("delta").option("versionAsOf", version).load(self.uri(table))
 
-    def frame(self, table: str, rows: Sequence[Mapping[str, Any]]) -> DataFrame:
-        return local_frame(self.spark, rows, TABLES[table])
+    def frame(self, table: str, rows: Sequence[Mapping[str, Any]], *columns: str) -> DataFrame:
+        """Rows with a table's columns, or with only the named ones."""
+        schema = pa.schema(TABLES[table].field(name) for name in columns or TABLES[table].names)
+        return local_frame(self.spark, rows, schema)
 
     def append(self, table: str, rows: DataFrame) -> None:
         self._writer(rows).mode("append").save(self.uri(table))
