@@ -15,7 +15,7 @@ _SHORTEST_WRAPPED, LONGEST_WRAPPED = 45, 130
 
 class End(IntEnum):
     FULL_STOP = 0
-    SOFT_STOP = 1  # ? ! ... or any stop inside quotes or brackets
+    SOFT_STOP = 1  # ? ! ... or any stop inside quotes or brackets, or before a footnote
     ABBREVIATION = 2
     COLON = 3
     WORD = 4
@@ -44,7 +44,7 @@ _STARTS = {
     End.SOFT_STOP: ("cs", "dcsb", "ldcsb", "ldcsbx"),
     End.ABBREVIATION: ("s", "sb", "csb", "ldcsbx"),
     End.COLON: ("", "sb", "dcsb", "ldcsbx"),
-    End.WORD: ("", "sb", "dcsb", "ldcsbx"),
+    End.WORD: ("", "sb", "csb", "ldcsbx"),
     End.UNFINISHED: ("", "", "sb", "dcsbx"),
 }
 _OPENINGS = len(Opening)
@@ -61,9 +61,20 @@ _STARTERS = frozenset(
     "Their Then There These They This Those Thus To We What When Where While Who Why With Yet "
     "You Your".split()
 )
+_BEFORE_NUMBERS = frozenset(
+    bracket + word for word in "No. no. Nos. p. Ch. ch. Art. Sec.".split() for bracket in ("", "(")
+)
+_SAYING = frozenset(
+    verb + mark
+    for verb in "said says say asked asks ask answered answers answer replied replies reply cried "
+    "cries called calls shouted shouts yelled yells whispered whispers exclaimed exclaims".split()
+    for mark in ("", ",", ".")
+)
+_ASKING = tuple(stop + quote for stop in "?!" for quote in "\"'”’")
 _OPENERS = "\"'“‘«([{*_"
 _CLOSERS = "\"'”’»)]}*_"
-_BULLET = re.compile(r"[-*•·▪◦‣#>]+|[-=_*]{3,}.*|\(?(?:\d\d?(?:\.\d+)*|[a-z]|[ivx]+|[IVX]+)[.)]")
+_BULLET = re.compile(r"-|[*•·▪◦‣#]+|[-=_*]{3,}.*|\(?(?:\d\d?(?:\.\d+)*|[a-z]|[ivx]+|[IVX]+)[.)]")
+_FOOTNOTE = re.compile(r"[a-z)]{2}[.?!][\"”’)]?(?:\d\d?|(?:\[\d+\])+)$")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -87,9 +98,17 @@ def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> 
     # A closing quotation mark that stands apart still belongs to the stop before it.
     after_stop = np.append(False, end[:-1] <= End.SOFT_STOP)
     end[after_stop & (opening == Opening.CLOSER) & (end == End.WORD)] = End.SOFT_STOP
-    before_digit = np.append(opening[1:] == Opening.DIGIT, False)
-    end[before_digit & runs.among(["No.", "(No.", "no.", "Nos."])] = End.UNFINISHED
+    before_digit = np.append(np.isin(opening[1:], [Opening.DIGIT, Opening.BULLET]), False)
+    end[before_digit & runs.among(_BEFORE_NUMBERS)] = End.UNFINISHED
+    end[_reported(runs, end, gap)] = End.UNFINISHED
     return np.append(True, _TABLE[end[:-1], gap[1:], opening[1:]])
+
+
+def _reported(runs: Symbols, end: Ints, gap: Ints) -> Ints:
+    """The last runs of quotations whose speaker follows: "Why?" Ann asked."""
+    quoted = np.flatnonzero((end[:-2] == End.SOFT_STOP) & (gap[1:-1] <= Gap.WRAP))
+    pairs = zip(runs[quoted].to_list(), runs[quoted + 2].to_list(), strict=True)
+    return quoted[[last.endswith(_ASKING) and verb in _SAYING for last, verb in pairs]]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -98,16 +117,16 @@ def _classify(run: str) -> int:
 
 
 def _end_of(run: str) -> End:
-    if run[-1] in ",&/(-" or run.lstrip(_OPENERS) in _NEVER_LAST:
+    if run[-1] in ",;&/(-" or run.lstrip(_OPENERS) in _NEVER_LAST:
         return End.UNFINISHED
     bare = run.rstrip(_CLOSERS)
-    if bare.endswith(("?", "!", "..", "…")):
+    if bare.endswith(("?", "!", "..", "…")) or _FOOTNOTE.search(run):
         return End.SOFT_STOP
     if bare.endswith("."):
         if split_run(bare)[-1] != ".":
             return End.ABBREVIATION
         return End.FULL_STOP if bare == run else End.SOFT_STOP
-    return End.COLON if run[-1] in ":;" else End.WORD
+    return End.COLON if run[-1] == ":" else End.WORD
 
 
 def _opening_of(run: str) -> Opening:

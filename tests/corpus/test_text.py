@@ -32,6 +32,9 @@ def test_tokens(text, tokens):
         "Results\n|The crews worked for the whole of the night and met with\nMaria Lopez at dawn.",
         "Bring:\n|1. A coat\n|2. Some tea\n\n|- maps\n|- rope",
         "He said “Go. ” |They went.",
+        '"Why?" Ann asked. |"Go!" |Tom left. |"No." |Ann said more.',
+        "It opened in May.[3][4] |Trade grew (Moss, p. 28), as did plot No. 80) too.",
+        "> We can meet at the harbour on any day of the coming\n> week. |> Tell us when.",
         "See Fig. 3 and No. 5 by J. K. Moss.",
     ],
 )
