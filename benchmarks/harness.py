@@ -14,7 +14,6 @@ from threading import Event, Thread
 
 import psutil
 
-from clausefunc.cli.evaluate import read_whole
 from clausefunc.cli.tally import Tally
 from clausefunc.corpus.blocks import Parsed, ReadOptions
 from clausefunc.corpus.paths import find_files
@@ -80,7 +79,7 @@ class Bench:
 
 
 def batch_of(*paths: Path) -> Batch:
-    return read_whole([str(path) for path in paths], ReadOptions(), Storage(), Tally())
+    return Tally().read_whole([str(path) for path in paths], ReadOptions(), Storage())
 
 
 def tokens_in(path: Path) -> int:

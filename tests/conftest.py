@@ -1,3 +1,4 @@
+import string
 import sys
 
 import pytest
@@ -44,6 +45,24 @@ def treebank(tmp_path_factory):
     path = tmp_path_factory.mktemp("treebank") / "train.mrg"
     path.write_text(helpers.random_treebank(seed=1, sentences=300))
     return path
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """A folder with a tiny, untrained BERT whose pieces are letters."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    letters = [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    folder = str(tmp_path_factory.mktemp("encoder"))
+    torch.manual_seed(1)
+    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)).save_pretrained(
+        folder
+    )
+    BertTokenizer({piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture

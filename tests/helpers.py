@@ -10,16 +10,20 @@ from clausefunc.corpus import formats
 from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
 from clausefunc.corpus.paths import find_files
 from clausefunc.corpus.reading import read
+from clausefunc.scoring.evaluation import confusions, evaluate
+from clausefunc.scoring.measures import measure
 from clausefunc.storage import Storage
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers.learner import Training
 from clausefunc.taggers.model import Model
+from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import find_learner
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "data" / "input-cases"
 EXPECTED = [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()]
 TINY_NETWORK = {"vectors": "", "embedding_size": 24, "hidden_size": 24, "batch_size": 100}
+QUICK_NETWORK = {**TINY_NETWORK, "epochs": 12, "learning_rate": 0.02, "dropout": 0.0}
 
 
 class Result(NamedTuple):
@@ -71,16 +75,28 @@ class NoJournal:
     def save(self, state, progress):
         pass
 
+    def part(self, name):
+        return self
 
-def fit(layer, name, batch, journal=None, start_from=None, **changes):
+
+def fit(layer, name, batch, journal=None, start_from=None, text=None, **changes):
     learner = find_learner(layer, name)
     settings = replace(learner.defaults, **changes)
     main = np.zeros(len(batch), bool)
-    training = Training(batch, main, settings, journal or NoJournal(), start_from)
+    training = Training(batch, main, settings, journal or NoJournal(), start_from, text)
     parts = {}
     for group in learner.groups(settings):
         parts |= learner.fit(group, training)
     return Model.of(layer, name, asdict(settings), parts)
+
+
+def scores(model, gold):
+    counts = confusions(evaluate(Pipeline({model.layer: model} if model else {}), gold))
+    return {
+        (cell.task, cell.setup): measure(confusion).f1
+        for cell, confusion in counts.items()
+        if cell.category in (None, "all")
+    }
 
 
 def check_case(case, tokens_by_number, reject_lines):

@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Argument
 
 from clausefunc.cli import options as o
-from clausefunc.cli.evaluate import read_whole
 from clausefunc.cli.tally import Tally
 from clausefunc.errors import UsageError
 
@@ -33,7 +32,7 @@ def explain(
     if learner.explain is None:
         raise UsageError(f"a {learner.name} model cannot explain itself")
     if paths:
-        given = read_whole(paths, o.read_options(format, encoding), storage, tally)
+        given = tally.read_whole(paths, o.read_options(format, encoding), storage)
         batch = Pipeline().supply(given, learner.needs)
     for line in learner.explain(loaded, batch):
         print(line)

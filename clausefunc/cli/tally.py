@@ -2,14 +2,18 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from logging import getLogger
 from typing import TYPE_CHECKING
 
 from typer import Exit
 
+from clausefunc.errors import ClausefuncError
+
 if TYPE_CHECKING:
-    from clausefunc.corpus.blocks import Parsed, Reject
+    from clausefunc.corpus.blocks import Parsed, ReadOptions, Reject
+    from clausefunc.storage import Storage
+    from clausefunc.syntax.batch import Batch
 
 _log = getLogger(__name__)
 _REPORT_SECONDS = 10
@@ -35,6 +39,19 @@ class Tally:
             if time.monotonic() - reported > _REPORT_SECONDS and tokens > 100_000:
                 _log.info("%s tokens so far", f"{tokens:,}")
                 reported = time.monotonic()
+
+    def read_whole(
+        self, paths: Sequence[str], options: "ReadOptions", storage: "Storage"
+    ) -> "Batch":
+        from clausefunc.corpus.paths import find_files
+        from clausefunc.corpus.reading import read
+        from clausefunc.syntax.selection import concat
+
+        parts = self.watch(read(find_files(paths, storage), options, storage))
+        batches = [parsed.batch for parsed in parts if len(parsed.batch)]
+        if not batches:
+            raise ClausefuncError(f"{', '.join(paths)} holds no sentence that can be read")
+        return concat(batches)
 
     def exit(self) -> None:
         sys.stdout.flush()

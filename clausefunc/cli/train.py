@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from clausefunc.cli import options as o
-from clausefunc.cli.evaluate import as_scores, read_whole
 from clausefunc.cli.printing import print_scores
 from clausefunc.cli.tally import Tally
 from clausefunc.corpus.limits import MAX_REJECTED_SHARE
@@ -38,6 +37,9 @@ def train(
     supplement: Annotated[
         list[str] | None, Option(metavar="PATH", help="More data, whose conventions count less.")
     ] = None,
+    text: Annotated[
+        list[str] | None, Option(metavar="PATH", help="Plain text, which a teacher labels. Slow.")
+    ] = None,
     start_from: Annotated[
         str | None, Option("--from", metavar="DIR", help='A network to go on from, or "bundled".')
     ] = None,
@@ -56,7 +58,7 @@ def train(
     clausefunc train functions treebank/ --learner tree --out function-model
     clausefunc train parser my-trees/ --from bundled --set epochs=5 --out my-parser
     """
-    from clausefunc.scoring.evaluation import evaluate
+    from clausefunc.scoring.evaluation import evaluate, score_rows
     from clausefunc.spark import training
     from clausefunc.spark.runs import recorded
     from clausefunc.spark.scores import record_evaluation
@@ -72,6 +74,7 @@ def train(
         settings=o.pairs(settings, "--set"),
         supplement=supplement or (),
         start_from=start_from,
+        text=text or (),
         options=o.read_options(format, encoding),
         overwrite=overwrite,
         max_rejects=max_rejects,
@@ -79,13 +82,13 @@ def train(
     request.resolve()
     with o.session(conf, verbose) as spark:
         scored_on = dev or (paths if warehouse else None)
-        gold = scored_on and read_whole(scored_on, request.options, storage_of(spark), Tally())
+        gold = scored_on and Tally().read_whole(scored_on, request.options, storage_of(spark))
         model = training.train(spark, request)
         if not gold:
             return
         results = list(evaluate(Pipeline({model.layer: model}), gold))
         labels = {"grid": model.id, "split": "dev" if dev else "train"}
-        print_scores(as_scores(results, labels))
+        print_scores(score_rows(results, labels))
         if warehouse:
             opened = Warehouse(spark, warehouse)
             with recorded(opened, "train", asdict(request)) as run:

@@ -1,11 +1,13 @@
 """The input formats, and how a file's name and first lines choose among them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from clausefunc.corpus import column_layout, columns, delimited, json_lines, parquet, text, trees
 from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
+
+Parser = Callable[[Sequence[Block], ReadOptions], Parsed]
 
 
 @dataclass(frozen=True)
@@ -13,19 +15,30 @@ class Format:
     scan: Callable[[Any, str, ReadOptions], Iterator[Block | Reject]]
     suffixes: tuple[str, ...] = ()
     recognise: Callable[[str], bool] = lambda head: False
+    parsers: Mapping[str, Parser] = field(default_factory=dict)  # for each syntax that it brings
 
 
 # Content is tried in this order.
 FORMATS = {
     "jsonl": Format(json_lines.scan, (".jsonl", ".ndjson", ".json"), json_lines.recognise),
-    "trees": Format(trees.scan, (".mrg", ".tree", ".trees", ".ptb", ".prd"), trees.recognise),
-    "conll": Format(columns.scan, (".conll", ".conllu"), column_layout.looks_like_columns),
+    "trees": Format(
+        trees.scan,
+        (".mrg", ".tree", ".trees", ".ptb", ".prd"),
+        trees.recognise,
+        {"trees": trees.parse},
+    ),
+    "conll": Format(
+        columns.scan,
+        (".conll", ".conllu"),
+        column_layout.looks_like_columns,
+        {"columns": columns.parse},
+    ),
     "csv": Format(delimited.scan, (".csv",), delimited.recognise),
     "tsv": Format(delimited.scan, (".tsv", ".tab")),
     "parquet": Format(parquet.scan),
-    "text": Format(text.scan),
+    "text": Format(text.scan, parsers={"text": text.parse}),
 }
-_PARSERS = {"text": text.parse, "trees": trees.parse, "columns": columns.parse}
+_PARSERS = {name: parser for known in FORMATS.values() for name, parser in known.parsers.items()}
 # A file with such a name is often something else: CoNLL columns are tab-separated too.
 _LOOSE = ("tsv", "conll")
 

@@ -13,6 +13,7 @@ from clausefunc.arrays import Ints, Symbols
 from clausefunc.syntax.spelling import plain
 
 HASHED_ROWS = 8192
+_MAX_WORDS = 30_000
 _LONGEST_PIECE = 20
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "d" * 10
@@ -38,9 +39,9 @@ class Lexicon:
     def __len__(self) -> int:
         return self._hashed + HASHED_ROWS
 
-    def rows(self, words: Symbols) -> Ints:
-        """For each of the names: first piece, last piece, word, shape and three affixes."""
-        rows = chain.from_iterable(map(self._rows_of, words.names))
+    def rows(self, words: Sequence[str]) -> Ints:
+        """For each word: first piece, last piece, word, shape and three affixes."""
+        rows = chain.from_iterable(map(self._rows_of, words))
         return np.fromiter(rows, np.int64).reshape(-1, 7)
 
     def _describe(self, token: str) -> tuple[int, ...]:
@@ -80,10 +81,9 @@ def _shape_row(letters: str, is_split: bool) -> int:
 
 def frequent_words(words: Symbols, at_least: int) -> list[str]:
     distinct = words.rename(lambda token: _unaccented(token).lower()).distinct()
-    return [
-        distinct.names[code]
-        for code in np.flatnonzero(np.bincount(distinct.codes) >= at_least).tolist()
-    ]
+    counts = np.bincount(distinct.codes)
+    commonest = np.sort(np.argsort(-counts, kind="stable")[:_MAX_WORDS])
+    return [distinct.names[code] for code in commonest[counts[commonest] >= at_least].tolist()]
 
 
 def _unaccented(token: str) -> str:

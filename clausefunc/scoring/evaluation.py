@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clausefunc.arrays import Symbols
 from clausefunc.errors import ClausefuncError
-from clausefunc.scoring.measures import Confusion
+from clausefunc.scoring.measures import Confusion, measure, measure_labels
 from clausefunc.scoring.outcomes import Labelled, Outcomes, labelled, of_items, of_marks, of_spans
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.clause_spans import boundaries, clause_spans, marks_of
@@ -102,6 +102,20 @@ def confusions(results: Iterable[tuple[Cell, Outcomes]]) -> Mapping[Cell, Confus
         for pooled in [cell._replace(category=ALL_CATEGORIES), cell] if cell.category else [cell]:
             counts[pooled].update(outcomes.confusion())
     return counts
+
+
+def score_rows(
+    results: Iterable[tuple[Cell, Outcomes]], labels: Mapping[str, str], *, per_tag: bool = False
+) -> list[dict[str, Any]]:
+    """The measures of each cell, each beside the `labels`."""
+    rows = []
+    for cell, confusion in confusions(results).items():
+        place = {**labels, **cell._asdict()}
+        rows.append({**place, **asdict(measure(confusion))})
+        if per_tag and cell.category not in (None, ALL_CATEGORIES):
+            of_tags = measure_labels(confusion)
+            rows += [{**place, "tag": tag, **asdict(of_tags[tag])} for tag in of_tags]
+    return rows
 
 
 def check_same_tokens(gold: Batch, predicted: Batch) -> None:

@@ -1,6 +1,5 @@
 """The state of long training in a folder, where executors write it and the driver watches it."""
 
-import hashlib
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -50,7 +49,3 @@ class Checkpoints:
         """Deletes the folder, unless it holds something that is not a checkpoint."""
         if all(re.match("[0-9a-f]{16}-", f.base_name) for f in self.storage.children(self.folder)):
             self.storage.delete(self.folder)
-
-
-def key_of(*inputs: object) -> str:
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]

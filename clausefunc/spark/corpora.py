@@ -39,6 +39,7 @@ _CELLS = pa.schema(
     ]
 )
 Splits = Mapping[str, Batch]
+UNLABELLED = "without labels"
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,11 @@ def read_corpus(
     needs: Sequence[Need],
     max_rejects: float,
 ) -> Corpus:
-    """Sentences to learn a layer from. The bundled model supplies the `needs` that they lack."""
+    """Sentences to learn a layer from. The bundled model supplies the `needs` that they lack.
+
+    Only the split named `UNLABELLED` may lack the layer.
+    """
+    labelled = {file.source for name in splits if name != UNLABELLED for file in splits[name]}
     files = list({file.source: file for split in splits.values() for file in split}.values())
     if any(file.location == STANDARD_INPUT for file in files):
         raise UsageError("executors cannot read standard input; give a file")
@@ -97,7 +102,9 @@ def read_corpus(
             place = {"file": block.source, "line": block.line}
             if len(parsed.batch.words):
                 try:
-                    batch = _for_learning(parsed.batch, layer, needs)
+                    batch = parsed.batch
+                    if block.source in labelled:
+                        batch = _for_learning(batch, layer, needs)
                     rows.append({**place, "sentences": len(batch), "cell": pickle.dumps(batch)})
                 except ClausefuncError as error:
                     rows.append({**place, "reason": str(error)})

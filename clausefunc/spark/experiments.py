@@ -13,8 +13,9 @@ from clausefunc.errors import ClausefuncError
 from clausefunc.experiments.conf import TRAIN, Experiment
 from clausefunc.experiments.grid import Grid
 from clausefunc.scoring.predictions import PREDICTIONS, prediction_rows
-from clausefunc.spark.checkpoints import Checkpoints, key_of
+from clausefunc.spark.checkpoints import Checkpoints
 from clausefunc.spark.corpora import Corpus, Splits, read_corpus
+from clausefunc.spark.keys import key_of
 from clausefunc.spark.progress import showing
 from clausefunc.spark.runs import recorded
 from clausefunc.spark.scores import score

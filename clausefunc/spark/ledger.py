@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from clausefunc.corpus.paths import File
-from clausefunc.spark.checkpoints import key_of
+from clausefunc.spark.keys import key_of
 from clausefunc.spark.warehouse import Warehouse
 
 

@@ -14,8 +14,9 @@ from clausefunc.corpus.limits import MAX_REJECTED_SHARE
 from clausefunc.corpus.paths import find_files
 from clausefunc.errors import UsageError
 from clausefunc.settings import override
-from clausefunc.spark.checkpoints import Checkpoints, key_of
-from clausefunc.spark.corpora import Splits, read_corpus
+from clausefunc.spark.checkpoints import Checkpoints
+from clausefunc.spark.corpora import UNLABELLED, Splits, read_corpus
+from clausefunc.spark.keys import key_of
 from clausefunc.spark.progress import showing
 from clausefunc.spark.session import storage_of
 from clausefunc.storage import Storage, normalise
@@ -37,6 +38,7 @@ class Request:
     settings: Mapping[str, Any] = field(default_factory=dict)
     supplement: Sequence[str] = ()
     start_from: str | None = None
+    text: Sequence[str] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
     overwrite: bool = False
     max_rejects: float = MAX_REJECTED_SHARE
@@ -49,6 +51,8 @@ class Request:
             raise UsageError(
                 f"the {learner.name} learner for {self.layer} cannot go on from a model"
             )
+        if self.text and not learner.learns_from_text:
+            raise UsageError(f"the {learner.name} learner for {self.layer} cannot use --text")
         return learner, override(learner.defaults, self.settings, "--set")
 
 
@@ -58,8 +62,8 @@ def train(spark: SparkSession, request: Request) -> Model:
     if storage.info(out).is_file or (storage.children(out) and not request.overwrite):
         raise UsageError(f"{out} exists; choose another --out, or add --overwrite")
     start_from = _earlier_model(request, storage)
-    splits = {"main": find_files(request.paths, storage)}
-    splits["supplement"] = find_files(request.supplement, storage)
+    paths = {"main": request.paths, "supplement": request.supplement, UNLABELLED: request.text}
+    splits = {name: find_files(paths[name], storage) for name in paths}
     corpus = read_corpus(
         spark, splits, request.options, learner.layer, learner.needs, request.max_rejects
     )
@@ -69,10 +73,12 @@ def train(spark: SparkSession, request: Request) -> Model:
     )
 
     def fit(group: str, data: Splits) -> Iterator[bytes]:
-        batch = concat(list(data.values()))
+        batch = concat([data[name] for name in data if name != UNLABELLED])
         supplementary = np.arange(len(batch)) >= len(data.get("main", ()))
         journal = checkpoints.journal(key).part(group)
-        training = Training(batch, supplementary, settings, journal, start_from)
+        training = Training(
+            batch, supplementary, settings, journal, start_from, data.get(UNLABELLED)
+        )
         yield pickle.dumps(learner.fit(group, training))
 
     with showing(spark, f"training on {corpus.sentences:,} sentences", checkpoints.progress):

@@ -32,7 +32,7 @@ class NodeTagger:
         if parser:
             bias += _PARSER_WEIGHT * np.log(parser.weigh_tags(batch, self._bits) + _DOUBT)
         nodes = surroundings(batch)
-        vectors, words = self._table.sums(self._lexicon.rows(batch.words)), nodes.word_codes()
+        vectors, words = self._table.sums(self._lexicon.rows(batch.words.names)), nodes.word_codes()
         tags = np.zeros(len(words), np.int64)
         for first in range(0, len(words), _NODES_PER_CALL):
             some = slice(first, first + _NODES_PER_CALL)

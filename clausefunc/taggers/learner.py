@@ -20,6 +20,7 @@ class Training:
     settings: Any
     journal: Journal
     start_from: Model | None = None
+    text: Batch | None = None  # sentences without labels
 
 
 @dataclass(frozen=True)
@@ -33,4 +34,5 @@ class Learner:
     needs: tuple[Need, ...] = ()
     needs_torch: bool = False
     can_continue: bool = False
+    learns_from_text: bool = False
     explain: Callable[[Model, Batch | None], Iterator[str]] | None = None

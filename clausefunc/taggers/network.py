@@ -16,7 +16,7 @@ from clausefunc.features.brackets import (
 from clausefunc.features.words import Lexicon
 from clausefunc.learners.chart import MAX_TOKENS
 from clausefunc.learners.neural.runtime import Decoding, SpanPredictor, Table
-from clausefunc.learners.neural.settings import EnsembleSettings, NetworkSettings
+from clausefunc.learners.neural.settings import EnsembleSettings, SpanSettings
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
@@ -62,7 +62,7 @@ class _SpanTagger:
         )
 
     def _inputs(self, batch: Batch) -> tuple[list[Floats], Ints, Ints]:
-        rows = self._lexicon.rows(batch.words)
+        rows = self._lexicon.rows(batch.words.names)
         return [table.sums(rows) for table in self._tables], batch.words.codes, _pieces(batch)
 
 
@@ -134,10 +134,15 @@ def _pieces(batch: Batch) -> Ints:
 def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) -> Parts:
     from clausefunc.taggers.network_training import train_spans  # needs PyTorch
 
-    lengths = np.diff(training.corpus.offsets)
-    usable = (lengths > 0) & (lengths <= MAX_TOKENS)
+    usable = _fits_chart(training.corpus)
     examples = examples_of(select(training.corpus, usable))
-    return train_spans(examples, replace(training, supplementary=training.supplementary[usable]))
+    text = training.text and select(training.text, _fits_chart(training.text))
+    supplementary = training.supplementary[usable]
+    return train_spans(examples, replace(training, supplementary=supplementary, text=text))
+
+
+def _fits_chart(batch: Batch) -> Mask:
+    return (np.diff(batch.offsets) > 0) & ~_too_long(batch)
 
 
 def _fit_member(member: str, training: Training) -> Parts:
@@ -154,11 +159,12 @@ def _fit_member(member: str, training: Training) -> Parts:
 PARSER = Learner(
     "parser",
     "network",
-    NetworkSettings(),
+    SpanSettings(),
     lambda _, training: _fit(training, tree_examples),
     Parser,
     needs_torch=True,
     can_continue=True,
+    learns_from_text=True,
 )
 CLAUSES = Learner(
     "clauses",
@@ -169,4 +175,5 @@ CLAUSES = Learner(
     groups=lambda settings: [str(member + 1) for member in range(settings.members)],
     needs_torch=True,
     can_continue=True,
+    learns_from_text=True,
 )

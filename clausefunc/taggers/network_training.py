@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from clausefunc.arrays import Ints, Mask, Symbols
+from clausefunc.arrays import Ints, Mask, Symbols, offsets_of, owners
 from clausefunc.features.brackets import BracketExamples
 from clausefunc.features.surroundings import LABEL_VALUES, surroundings
 from clausefunc.features.words import Lexicon, frequent_words
@@ -15,7 +15,8 @@ from clausefunc.learners.neural.embedding import Embedding, pretrained_pieces
 from clausefunc.learners.neural.modules import NodeClassifier
 from clausefunc.learners.neural.runtime import Table
 from clausefunc.learners.neural.settings import NetworkSettings
-from clausefunc.learners.neural.span_training import SpanData, SpanNetwork
+from clausefunc.learners.neural.span_network import Sentences, SpanNetwork
+from clausefunc.learners.neural.span_training import SpanData
 from clausefunc.syntax.labels import tag_names
 from clausefunc.taggers.learner import Training
 from clausefunc.taggers.model import Model, Parts
@@ -37,17 +38,27 @@ def train_spans(examples: BracketExamples, training: Training) -> Parts:
     }
     if start_from:
         settings = replace(settings, **earlier["shape"])
+    words, alike = examples.words, _alike(classes["tags"], settings)
+    data = treebank = _as_numbers(examples, training.supplementary, classes, settings)
+    if training.text:
+        from clausefunc.learners.neural.teacher import Teacher  # takes seconds to import
+
+        words = Symbols.concat([words, training.text.words])
+        text = Sentences(np.diff(training.text.offsets), words.codes[len(examples.words) :])
+        teacher = Teacher(words.names, settings, classes)
+        teacher.learn(treebank, alike, training.journal.part("teacher"))
+        share = settings.text_ratio * len(treebank.words) / len(text.words)
+        data = SpanData.concat([treebank, teacher.teach(text, share)])
+
     fitting.begin(settings)
-    lexicon, embedding = _new_embedding(examples.words, settings, start_from)
-    network = SpanNetwork(embedding, settings, classes)
+    lexicon, embedding = _new_embedding(words, settings, start_from)
+    network = SpanNetwork(embedding, lexicon.rows(words.names), settings, classes)
     body = torch.nn.ModuleDict({"encoder": network.encoder, "labeller": network.labeller})
     if start_from:
         _load_weights(body, start_from)
+    span_training.train(network, data, alike, settings, training.journal)
 
-    data = _as_numbers(examples, training.supplementary, lexicon, classes, settings)
-    span_training.train(network, data, settings, training.journal)
-
-    pairs = {*zip(data.chain.tolist(), data.tags.tolist(), strict=True)}
+    pairs = {*zip(treebank.chain.tolist(), treebank.tags.tolist(), strict=True)}
     pairs |= {(chain, tags) for chain, tags in earlier.get("pairs", [])}
     classes["pairs"] = sorted(pair for pair in pairs if min(pair) >= 0)
     classes["shape"] = {name: getattr(settings, name) for name in _SHAPE}
@@ -72,17 +83,18 @@ def train_nodes(training: Training) -> Parts:
     fitting.begin(settings)
     lexicon, embedding = _new_embedding(nodes.words, settings)
     words = nodes.word_codes()
-    rows = torch.from_numpy(np.pad(lexicon.rows(nodes.words), ((0, 1), (0, 0))))
+    rows = np.pad(lexicon.rows(nodes.words.names), ((0, 1), (0, 0)))
     slots = words.shape[1], nodes.labels.shape[1], nodes.flags(slice(1)).shape[1]
     classifier = NodeClassifier(settings, slots, LABEL_VALUES, len(tag_sets))
 
     def inputs_of(batch: Ints) -> dict[str, torch.Tensor]:
-        distinct, places = torch.from_numpy(words[batch]).unique(return_inverse=True)
-        vectors = embedding(rows[distinct]).index_select(0, places.flatten())
+        distinct, places = np.unique(words[batch].ravel(), return_inverse=True)
+        vectors = embedding(torch.as_tensor(rows[distinct]))
+        vectors = vectors.index_select(0, torch.as_tensor(places))
         return {
             "vectors": vectors.view(len(batch), -1),
-            "labels": torch.from_numpy(nodes.labels[batch]).long(),
-            "flags": torch.from_numpy(nodes.flags(batch)),
+            "labels": torch.as_tensor(nodes.labels[batch]).long(),
+            "flags": torch.as_tensor(nodes.flags(batch)),
         }
 
     def loss_of(batch: Ints) -> torch.Tensor:
@@ -90,7 +102,7 @@ def train_nodes(training: Training) -> Parts:
         return fitting.tag_loss(logits, classes[batch], supplementary[batch], alike)
 
     def draw_batches(random: np.random.Generator) -> list[Ints]:
-        drawn = fitting.draw(supplementary, settings, random)
+        drawn = fitting.draw(fitting.shares(supplementary, settings), random)
         return np.array_split(drawn, len(drawn) // settings.batch_size + 1)
 
     network = torch.nn.ModuleList([embedding, classifier])
@@ -143,7 +155,6 @@ def _load_weights(body: torch.nn.Module, model: Model) -> None:
 def _as_numbers(
     examples: BracketExamples,
     supplementary: Mask,
-    lexicon: Lexicon,
     classes: dict[str, Any],
     settings: NetworkSettings,
 ) -> SpanData:
@@ -151,16 +162,20 @@ def _as_numbers(
         return labels.encode({label: number for number, label in enumerate(classes[name])})
 
     has_label = ~examples.token_labels.among([""])
+    offsets = offsets_of(examples.lengths)
+    owner = owners(offsets)[examples.start]
     return SpanData(
         examples.lengths,
-        supplementary,
-        lexicon.rows(examples.words)[examples.words.codes],
-        np.where(has_label, numbers(examples.token_labels, "tokens"), -1),
-        examples.start,
-        examples.end,
-        numbers(examples.chain, "chains"),
-        numbers(examples.tags, "tags"),
-        _alike(classes["tags"], settings),
+        examples.words.codes,
+        share=fitting.shares(supplementary, settings),
+        supplementary=supplementary,
+        span_counts=np.bincount(owner, minlength=len(examples.lengths)),
+        token_class=np.where(has_label, numbers(examples.token_labels, "tokens"), -1),
+        start=examples.start - offsets[owner],
+        end=examples.end - offsets[owner],
+        certainty=np.ones(len(owner), np.float32),
+        chain=numbers(examples.chain, "chains"),
+        tags=numbers(examples.tags, "tags"),
     )
 
 

@@ -13,7 +13,7 @@ LEARNERS = (
     function_network.LEARNER,
     tree_functions.LEARNER,
 )
-_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub")
+_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub", "transformers")
 
 
 def learners_for(layer: str) -> list[Learner]:

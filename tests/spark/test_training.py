@@ -47,6 +47,23 @@ def test_spark_trains_the_model_that_one_process_would(
     assert "--overwrite" in cli(*command).err
 
 
+def test_spark_gives_the_text_to_the_teacher(cli, treebank, encoder, tmp_path):
+    text = tmp_path / "a.txt"
+    text.write_text("The zebra slept at noon. " * 50)
+    settings = {**TINY_NETWORK, "epochs": 1, "teacher": encoder, "teacher_epochs": 1}
+    options = [
+        "--text",
+        text,
+        "--out",
+        tmp_path / "m",
+        *(f"--set={k}={settings[k]}" for k in settings),
+    ]
+    assert cli("train", "parser", treebank, *options).code == 0
+    assert "zebra" in Model.load(str(tmp_path / "m"), Storage()).json("lexicon")["words"]
+    refused = cli("train", "functions", treebank, *options)
+    assert (refused.code, "cannot use --text" in refused.err) == (2, True)
+
+
 def test_training_reports_a_bad_tree_and_records_its_scores(cli, treebank, tmp_path):
     (tmp_path / "a.mrg").write_text("( (S (NP\n" + treebank.read_text())
     options = [

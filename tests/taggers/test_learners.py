@@ -6,35 +6,33 @@ import pytest
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.learners.neural.embedding import pretrained_pieces
-from clausefunc.scoring.evaluation import confusions, evaluate
-from clausefunc.scoring.measures import measure
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.taggers.model import MANIFEST, Model
 from clausefunc.taggers.pipeline import Pipeline, bundled
 from clausefunc.taggers.registry import LEARNERS, find_learner
-from tests.helpers import TINY_NETWORK, fit, random_treebank, read_batch, trees
-
-QUICK = {**TINY_NETWORK, "epochs": 12, "learning_rate": 0.02, "dropout": 0.0}
+from tests.helpers import (
+    QUICK_NETWORK,
+    TINY_NETWORK,
+    fit,
+    random_treebank,
+    read_batch,
+    scores,
+    trees,
+)
 
 
 def prepared(seed, size):
     return Pipeline().supply(trees(random_treebank(seed, size)), ["chunks"])
 
 
-def scores(model, gold):
-    counts = confusions(evaluate(Pipeline({model.layer: model} if model else {}), gold))
-    return {
-        (cell.task, cell.setup): measure(confusion).f1
-        for cell, confusion in counts.items()
-        if cell.category in (None, "all")
-    }
-
-
 @pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: f"{learner.layer}-{learner.name}")
 def test_every_learner_learns_saves_and_tags_raw_tokens(learner, tmp_path):
     model = fit(
-        learner.layer, learner.name, prepared(1, 300), **(QUICK if learner.needs_torch else {})
+        learner.layer,
+        learner.name,
+        prepared(1, 300),
+        **(QUICK_NETWORK if learner.needs_torch else {}),
     )
     model.save(str(tmp_path), Storage())
     loaded = Model.load(str(tmp_path), Storage())
@@ -95,7 +93,9 @@ def test_pretrained_vectors_come_from_a_folder(tmp_path):
     (tmp_path / "vocab.txt").write_text("[unused0]\nthe\ncook\n##ed\n")
     save_file({"word_embeddings.weight": np.eye(4, dtype="f")}, tmp_path / "model.safetensors")
     assert pretrained_pieces(str(tmp_path))[0] == ["the", "cook", "##ed"]
-    model = fit("clauses", "network", prepared(1, 200), **{**QUICK, "vectors": str(tmp_path)})
+    model = fit(
+        "clauses", "network", prepared(1, 200), **{**QUICK_NETWORK, "vectors": str(tmp_path)}
+    )
     assert min(scores(model, prepared(2, 60)).values()) > 90
 
 

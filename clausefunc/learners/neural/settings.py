@@ -1,6 +1,7 @@
 """How a network is shaped and trained. The defaults were chosen on development data."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from clausefunc.errors import UsageError
 
@@ -21,6 +22,7 @@ class NetworkSettings:
     word_dropout: float = 0.15
     supplement_share: float = 0.5  # of the supplementary trees, drawn anew for each epoch
     supplement_lacks: tuple[str, ...] = ("CLR",)  # tags that the supplement does not annotate
+    device: Literal["cpu", "cuda"] = "cpu"
     threads: int = 1
     seed: int = 1
 
@@ -33,7 +35,21 @@ class NetworkSettings:
 
 
 @dataclass(frozen=True)
-class EnsembleSettings(NetworkSettings):
+class SpanSettings(NetworkSettings):
+    """These count only where there is text without labels to learn from."""
+
+    teacher: str = "google-bert/bert-base-uncased"  # a hub name or a folder
+    teacher_epochs: int = 10
+    text_ratio: float = 4.0  # an epoch's tokens of text for each token of the treebanks
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.teacher_epochs < 1 or self.text_ratio <= 0:
+            raise UsageError("teacher_epochs and text_ratio must be above 0")
+
+
+@dataclass(frozen=True)
+class EnsembleSettings(SpanSettings):
     members: int = 2  # networks that differ in their seed, train side by side, and are averaged
 
     def __post_init__(self) -> None:
