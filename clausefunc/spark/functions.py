@@ -4,7 +4,7 @@ Only what Spark Connect offers is used here, and models travel inside the UDF.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,12 @@ from clausefunc.taggers.texts import Syntax, Tagged, tag_strings
 
 _SENTENCE = pa.struct([*SENTENCE, ("error", pa.string())])
 _CLAUSE = pa.struct([("sentence", pa.int32()), *CLAUSE, ("error", pa.string())])
-FUNCTIONS = ("tag_sentences", "tag_clauses", "tag_tree")
+
+
+class Function(NamedTuple):
+    reads: Syntax
+    shape: Callable[[Tagged], pa.ListArray]
+    element: pa.StructType
 
 
 def add_sentences(
@@ -41,9 +46,7 @@ def add_sentences(
             f"there is a column {output_column!r} already; choose another output_column"
         )
     options = ReadOptions(sentence_per_line=sentence_per_line)
-    function = _udf(
-        _load(rows.sparkSession, models), "text", options, _sentences, pa.list_(_SENTENCE)
-    )
+    function = _udf(_load(rows.sparkSession, models), FUNCTIONS["tag_sentences"], options)
     column = quoted(text_column) if text_column in rows.columns else F.col(text_column)
     return rows.withColumn(output_column, function(column))
 
@@ -54,38 +57,27 @@ def register_functions(spark: SparkSession, *, models: Sequence[str] = ()) -> No
 
 
 def register(spark: SparkSession, pipeline: Pipeline, names: Iterable[str]) -> None:
-    shapes: dict[str, tuple[Syntax, Callable[[Tagged], pa.Array], pa.DataType]] = {
-        "tag_sentences": ("text", _sentences, pa.list_(_SENTENCE)),
-        "tag_clauses": ("text", _clauses, pa.list_(_CLAUSE)),
-        "tag_tree": ("trees", _sentences, pa.list_(_SENTENCE)),
-    }
     for name in names:
-        syntax, shape, kind = shapes[name]
-        spark.udf.register(name, _udf(pipeline, syntax, ReadOptions(), shape, kind))
+        spark.udf.register(name, _udf(pipeline, FUNCTIONS[name], ReadOptions()))
 
 
 def _load(spark: SparkSession, models: Sequence[str]) -> Pipeline:
     return Pipeline.load([models] if isinstance(models, str) else models, storage_of(spark))
 
 
-def _udf(
-    pipeline: Pipeline,
-    syntax: Syntax,
-    options: ReadOptions,
-    shape: Callable[[Tagged], pa.Array],
-    kind: pa.DataType,
-) -> Any:
+def _udf(pipeline: Pipeline, function: Function, options: ReadOptions) -> Any:
     def tag(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         for batch in batches:
             texts, done = batch.cast(pa.large_string()), 0
             strings = (text.as_py() or "" for text in texts)
             # Small results, one after another: a whole batch of long texts would fill the memory.
-            for tagged in tag_strings(pipeline, strings, syntax, options):
-                result = shape(tagged)
+            for tagged in tag_strings(pipeline, strings, function.reads, options):
+                result = function.shape(tagged)
                 yield pc.if_else(texts.slice(done, len(result)).is_valid(), result, None)
                 done += len(result)
 
-    return F.arrow_udf(tag, from_arrow_type(kind))  # type: ignore[attr-defined]
+    returns = from_arrow_type(pa.list_(function.element))
+    return F.arrow_udf(tag, returns)  # type: ignore[attr-defined]
 
 
 def _sentences(tagged: Tagged) -> pa.ListArray:
@@ -114,3 +106,10 @@ def _with_errors(
     row = np.append(owners(offsets.to_numpy()), [int(reject.source) for reject in tagged.rejects])
     merged = pa.concat_arrays([items, errors]).take(np.argsort(row, kind="stable"))
     return lists(offsets_of(np.bincount(row, minlength=len(offsets) - 1)), merged)
+
+
+FUNCTIONS = {
+    "tag_sentences": Function("text", _sentences, _SENTENCE),
+    "tag_clauses": Function("text", _clauses, _CLAUSE),
+    "tag_tree": Function("trees", _sentences, _SENTENCE),
+}

@@ -12,7 +12,7 @@ from pyspark.sql import SparkSession
 from clausefunc.corpus.blocks import ReadOptions
 from clausefunc.corpus.limits import MAX_REJECTED_SHARE
 from clausefunc.corpus.paths import find_files
-from clausefunc.errors import UsageError
+from clausefunc.errors import ClausefuncError, UsageError
 from clausefunc.settings import override
 from clausefunc.spark.checkpoints import Checkpoints
 from clausefunc.spark.corpora import UNLABELLED, Splits, read_corpus
@@ -73,6 +73,8 @@ def train(spark: SparkSession, request: Request) -> Model:
     )
 
     def fit(group: str, data: Splits) -> Iterator[bytes]:
+        if request.text and UNLABELLED not in data:
+            raise ClausefuncError("--text holds no sentence")
         batch = concat([data[name] for name in data if name != UNLABELLED])
         supplementary = np.arange(len(batch)) >= len(data.get("main", ()))
         journal = checkpoints.journal(key).part(group)

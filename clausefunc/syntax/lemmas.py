@@ -20,7 +20,7 @@ drive drove driven; dwell dwelt; dye dyed; eat ate eaten; elicit elicited elicit
 eye eyed; fall fell fallen; feed fed; feel felt; fight fought; find found; flee fled; fling flung;
 fly flew flown; focus focuses focused focusing; forbid forbade forbidden; free freed;
 freeze froze frozen; get got gotten; give gave given; go went gone; grind ground; grow grew grown;
-guarantee guaranteed; hang hanging; hang hung; have has had 've; hear heard; hide hid hidden;
+guarantee guaranteed; hang hung hanging; have has had 've; hear heard; hide hid hidden;
 hold held; inbreed inbred; keep kept; kneel knelt; know knew known; lay laid; lead led; leap leapt;
 learn learnt; leave left; lend lent; lie lay lain lying; light lit; lose lost; make made;
 mean meant; meet met; mimic mimicked mimicking; mislead misled; murmur murmured murmuring;

@@ -47,7 +47,7 @@ class NodeTagger:
 
 
 def _fit(group: str, training: Training) -> Parts:
-    from clausefunc.taggers.network_training import train_nodes  # needs PyTorch
+    from clausefunc.taggers.function_training import train_nodes  # needs PyTorch
 
     return train_nodes(training)
 
