@@ -120,7 +120,8 @@ def _end_of(run: str) -> End:
     if run[-1] in ",;&/(-" or run.lstrip(_OPENERS) in _NEVER_LAST:
         return End.UNFINISHED
     bare = run.rstrip(_CLOSERS)
-    if bare.endswith(("?", "!", "..", "…")) or _FOOTNOTE.search(run):
+    has_footnote = run[-1] in "0123456789]" and _FOOTNOTE.search(run)
+    if has_footnote or bare.endswith(("?", "!", "..", "…")):
         return End.SOFT_STOP
     if bare.endswith("."):
         if split_run(bare)[-1] != ".":

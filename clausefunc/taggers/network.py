@@ -169,7 +169,7 @@ PARSER = Learner(
 CLAUSES = Learner(
     "clauses",
     "network",
-    EnsembleSettings(epochs=50, batch_size=600, dropout=0.3),
+    EnsembleSettings(epochs=32, batch_size=600, dropout=0.3),
     _fit_member,
     ClauseFinder,
     groups=lambda settings: [str(member + 1) for member in range(settings.members)],

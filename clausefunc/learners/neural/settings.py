@@ -39,8 +39,8 @@ class SpanSettings(NetworkSettings):
     """These count only where there is text without labels to learn from."""
 
     teacher: str = "google-bert/bert-base-uncased"  # a hub name or a folder
-    teacher_epochs: int = 10
-    text_ratio: float = 4.0  # an epoch's tokens of text for each token of the treebanks
+    teacher_epochs: int = 8
+    text_ratio: float = 3.0  # an epoch's tokens of text for each token of the treebanks
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,7 +50,7 @@ class SpanSettings(NetworkSettings):
 
 @dataclass(frozen=True)
 class EnsembleSettings(SpanSettings):
-    members: int = 2  # networks that differ in their seed, train side by side, and are averaged
+    members: int = 4  # networks that differ in their seed, train side by side, and are averaged
 
     def __post_init__(self) -> None:
         super().__post_init__()
