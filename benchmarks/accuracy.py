@@ -3,7 +3,7 @@
 import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -34,9 +34,8 @@ def run(bench: Bench) -> None:
             if split == "test":
                 mode, genre = genres[document.name]
                 groups[f"masc/test: {mode if mode == 'spoken' else genre}"].update(counts)
-    columns = [f"{measure}, {setup}" for setup in _SETUPS for measure in _MEASURES] + [
-        "tags, given trees"
-    ]
+    columns = [f"{measure}, {setup}" for setup in _SETUPS for measure in _MEASURES]
+    columns += ["clauses, gold cuts", "tags, given trees"]
     header("F", *columns)
     for name, counts in sorted(groups.items()):
         row(name, *(f"{200 * counts[c, 'right'] / counts[c, 'all']:.1f}" for c in columns))
@@ -59,19 +58,30 @@ def _count(document: Aligned, ignored: str) -> Counter[tuple[str, str]]:
     nodes = range(len(gold.trees))
     add("given trees", _items(gold, nodes, ignored), _items(retagged, nodes, ignored))
 
-    raw = pipeline.tag(formats.parse([Block("", "text", document.text)], ReadOptions()).batch)
     # The treebank leaves out some text, such as mail headers. What lies wholly there is not scored.
     annotated = np.zeros(len(document.text) + 1, bool)
     for start, end in zip(document.starts, document.ends, strict=True):
         annotated[start:end] = True
-    found = [(int(raw.text.char_starts[s]), int(raw.text.char_ends[e - 1])) for s, e in spans(raw)]
-    scored = [span if annotated[slice(*span)].any() else None for span in found]
-    add(
-        "raw text",
-        _items(gold, [document.span(*span) for span in spans(gold)], ignored),
-        _items(raw, scored, ignored),
-    )
+    wanted = _items(gold, [document.span(*span) for span in spans(gold)], ignored)
+    for setup, text, options in (
+        ("raw text", document.text, ReadOptions()),
+        ("gold cuts", _one_sentence_a_line(document), ReadOptions(sentence_per_line=True)),
+    ):
+        raw = pipeline.tag(formats.parse([Block("", "text", text)], options).batch)
+        starts, ends = raw.text.char_starts.tolist(), raw.text.char_ends.tolist()
+        found = [(starts[start], ends[end - 1]) for start, end in spans(raw)]
+        scored = [span if annotated[slice(*span)].any() else None for span in found]
+        add(setup, wanted, _items(raw, scored, ignored))
     return counts
+
+
+def _one_sentence_a_line(document: Aligned) -> str:
+    """The text with line ends only in the spaces around gold sentences. No character moves."""
+    chars = [" " if char.isspace() else char for char in document.text + " "]
+    for start, end in filter(None, starmap(document.span, pairwise(document.gold.offsets))):
+        for at in (start - 1, end):
+            chars[at] = chars[at].replace(" ", "\n")
+    return "".join(chars)
 
 
 def _items(batch: Batch, places: Iterable[object], ignored: str) -> dict[str, Counter]:

@@ -21,7 +21,7 @@ _STOP = re.compile(r"""[a-z)]{3}[.?!]["”]?(?=\s+["“A-Z])|\n""")
 
 def main(
     files: list[Path],
-    passages: int = 200_000,
+    passages: int = 64_000,
     writer: Annotated[str, typer.Option(help="A hub name or a folder.")] = "distilbert/distilgpt2",
     device: str = "cpu",
     at_once: int = 256,

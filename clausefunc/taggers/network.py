@@ -27,6 +27,7 @@ from clausefunc.taggers.learner import Learner, Training
 from clausefunc.taggers.model import Model, Parts
 
 _PAUSES = {",": 1, ":": 2, "--": 2, ";": 3, ".": 4, "?": 4, "!": 4}
+_TAUGHT = Decoding(temperature=1.0, threshold=0.5, slope=0.8)  # it has its teacher's doubts
 
 
 class _SpanTagger:
@@ -57,8 +58,9 @@ class _SpanTagger:
         is_clause = np.array([bool({*chain} & {*CLAUSE_LABELS}) for chain in chains])
         akin = np.outer(is_clause, is_clause) | np.eye(len(chains), dtype=np.bool_)
         encoders = [model.files[f"{member}encoder.onnx"] for member in members]
+        decoding = _TAUGHT if classes.get("taught") else self._decoding
         self._predictor = SpanPredictor(
-            encoders, model.files["labeller.onnx"], fits, akin, self._decoding
+            encoders, model.files["labeller.onnx"], fits, akin, decoding
         )
 
     def _inputs(self, batch: Batch) -> tuple[list[Floats], Ints, Ints]:

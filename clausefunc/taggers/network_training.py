@@ -56,6 +56,7 @@ def train_spans(examples: BracketExamples, training: Training) -> Parts:
     pairs = {*zip(treebank.chain.tolist(), treebank.tags.tolist(), strict=True)}
     pairs |= {(chain, tags) for chain, tags in earlier.get("pairs", [])}
     classes["pairs"] = sorted(pair for pair in pairs if min(pair) >= 0)
+    classes["taught"] = bool(training.text or earlier.get("taught"))
     classes["shape"] = {name: getattr(settings, name) for name in _SHAPE}
     vectors = torch.zeros(5, 2, settings.embedding_size)
     ends = torch.zeros(3, 4 * settings.hidden_size)

@@ -39,7 +39,7 @@ class SpanSettings(NetworkSettings):
     """These count only where there is text without labels to learn from."""
 
     teacher: str = "google-bert/bert-base-uncased"  # a hub name or a folder
-    teacher_epochs: int = 8
+    teacher_epochs: int = 6
     text_ratio: float = 3.0  # an epoch's tokens of text for each token of the treebanks
 
     def __post_init__(self) -> None:
