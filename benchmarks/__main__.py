@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import Bench
 
-NAMES = ("local", "scaling", "arithmetic", "spark", "nights", "commands")
+NAMES = ("ratio", "local", "scaling", "arithmetic", "spark", "nights", "commands")
 NAMES += ("timbl", "weka", "accuracy", "segmentation")
 
 parser = argparse.ArgumentParser(description="Run the benchmarks, and print Markdown tables.")

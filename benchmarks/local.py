@@ -47,10 +47,9 @@ def _start_up(bench: Bench) -> None:
 def _formats(bench: Bench) -> None:
     text = bench.text(330_000)
     tokens = tokens_in(text)
-    for name, size in (("spaCy, text", 0), ("spaCy, text, batches of 64", 64)):
-        speed_row(
-            name, tokens, process(sys.executable, _PEERS / "spacy_parse.py", text, size, cores=1)
-        )
+    speed_row(
+        "spaCy, text", tokens, process(sys.executable, _PEERS / "spacy_parse.py", text, cores=1)
+    )
     for output in ("jsonl", "trees", "conll", "html"):
         speed_row(f"text to {output}", tokens, command("tag", text, "--to", output, cores=1))
     records = pd.DataFrame({"text": bench.paragraphs(330_000)})

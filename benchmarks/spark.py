@@ -5,6 +5,7 @@ All run in one warm session. "Beyond start-up" leaves out what the same call tak
 
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -44,15 +45,7 @@ def run(bench: Bench) -> None:
             work()
         return result.seconds
 
-    text, start_up = bench.text(1_000_000), seconds(lambda: command("tag", one, cores=1))
-    report("`tag`, one core", tokens_in(text), lambda: command("tag", text, cores=1), start_up)
-    files = bench.small_files(10_000, _SIZE // 10_000)
-    report(
-        "`tag`, one core, 10,000 files",
-        tokens_in(files),
-        lambda: command("tag", files, cores=1),
-        start_up,
-    )
+    alone = seconds(lambda: command("tag", one, cores=1))
     with open_session({}) as spark, tempfile.TemporaryDirectory(dir=bench.scratch) as scratch:
 
         def night(path: Path) -> Callable[[], object]:
@@ -62,12 +55,16 @@ def run(bench: Bench) -> None:
 
         night(bench.text(330_000))()
         start_up = seconds(night(one))
-        for name, path in {
-            "one file": text,
-            "one large file": bench.text(10_000_000),
-            "10,000 files": files,
-        }.items():
+        for name, size in (("one file", 1_000_000), ("ten times the size", 10_000_000)):
+            path = bench.text(size)
             report(f"`tag-corpus`, {name}", tokens_in(path), night(path), start_up)
+        for name, path in {
+            "one large file": bench.text(_SIZE),
+            "10,000 files": bench.small_files(10_000, _SIZE // 10_000),
+        }.items():
+            tokens = tokens_in(path)
+            report(f"`tag`, {name}", tokens, partial(command, "tag", path, cores=1), alone)
+            report(f"`tag-corpus`, {name}", tokens, night(path), start_up)
 
         def into_delta(tag: Callable[[DataFrame], DataFrame], tokens: int) -> Callable[[], object]:
             source = tempfile.mkdtemp(dir=scratch)
