@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -87,14 +87,18 @@ def tokens_in(path: Path) -> int:
     return sum(len(item.batch.words) for item in items if isinstance(item, Parsed))
 
 
+def _descendants() -> set[psutil.Process]:
+    return set(psutil.Process().children(recursive=True))
+
+
 @contextmanager
-def measuring() -> Iterator[Measured]:
+def measuring(ignored: Collection[psutil.Process] = ()) -> Iterator[Measured]:
     """Wall time, and the memory of the Python processes under this one."""
     result, done = Measured(), Event()
 
     def watch() -> None:
         while not done.wait(0.2):
-            for child in psutil.Process().children(recursive=True):
+            for child in _descendants().difference(ignored):
                 with suppress(psutil.Error, OSError):
                     status = Path(f"/proc/{child.pid}/status").read_text()
                     peak = (
@@ -116,7 +120,7 @@ def measuring() -> Iterator[Measured]:
 
 def process(*arguments: object, cores: int | None = None, **variables: str) -> Measured:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    with measuring() as result:
+    with measuring(ignored=_descendants()) as result:  # such as idle Spark workers
         finished = subprocess.run(
             ["taskset", "-c", ",".join(map(str, allowed)), *map(str, arguments)],
             stdout=subprocess.DEVNULL,

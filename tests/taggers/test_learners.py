@@ -94,7 +94,10 @@ def test_pretrained_vectors_come_from_a_folder(tmp_path):
     save_file({"word_embeddings.weight": np.eye(4, dtype="f")}, tmp_path / "model.safetensors")
     assert pretrained_pieces(str(tmp_path))[0] == ["the", "cook", "##ed"]
     model = fit(
-        "clauses", "network", prepared(1, 200), **{**QUICK_NETWORK, "vectors": str(tmp_path)}
+        "clauses",
+        "network",
+        prepared(1, 200),
+        **{**QUICK_NETWORK, "vectors": str(tmp_path), "members": 1},
     )
     assert min(scores(model, prepared(2, 60)).values()) > 90
 
