@@ -19,7 +19,7 @@ def train_nodes(training: Training) -> Parts:
     supplementary = training.supplementary[corpus.sentence_of[corpus.trees.start]]
     tag_sets = classes_in(names, [""])
     classes = names.encode({name: number for number, name in enumerate(tag_sets)}, unknown=0)
-    alike = alike_tags(tag_sets, settings)
+    alike, shares = alike_tags(tag_sets, settings), fitting.shares(supplementary, settings)
     fitting.begin(settings)
     lexicon, embedding = new_embedding(nodes.words, settings)
     words = nodes.word_codes()
@@ -42,7 +42,7 @@ def train_nodes(training: Training) -> Parts:
         return fitting.tag_loss(logits, classes[batch], supplementary[batch], alike)
 
     def draw_batches(random: np.random.Generator) -> list[Ints]:
-        drawn = fitting.draw(fitting.shares(supplementary, settings), random)
+        drawn = fitting.draw(shares, random)
         return np.array_split(drawn, len(drawn) // settings.batch_size + 1)
 
     network = torch.nn.ModuleList([embedding, classifier])

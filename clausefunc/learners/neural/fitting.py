@@ -26,6 +26,8 @@ def fit(
     journal: Journal,
 ) -> None:
     """AdamW with a rate that falls to zero, which averages the last weights as a side effect."""
+    # Twice as fast where the processor has it, and far slower where it would be emulated.
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     with on_device(network.train(), settings):
         optimiser = _optimiser(network, settings)
         for epoch in range(_restore(network, optimiser, journal.load()), settings.epochs):
@@ -36,8 +38,7 @@ def fit(
                 progress = (epoch + (step + 0.5) / len(batches)) / settings.epochs
                 for group in optimiser.param_groups:
                     group["lr"] = group["peak"] * min(progress / _WARM_UP, 1 - progress)
-                # Twice as fast where the processor has it, and far slower where it is emulated.
-                with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+                with torch.autocast("cpu", enabled=has_bfloat16):
                     loss = loss_of(batch) / settings.batch_size
                 total += loss.item()
                 optimiser.zero_grad()
@@ -90,14 +91,14 @@ def tag_loss(logits: Tensor, tags: Ints, supplementary: Mask, alike: Mask) -> Te
 
 
 def _optimiser(network: nn.Module, settings: NetworkSettings) -> torch.optim.Optimizer:
-    alike = defaultdict(list)
+    by_rates = defaultdict(list)
     for name, parameter in network.named_parameters():
         scale = _FINE_TUNING_RATE if name.startswith("fine_tuned.") else 1.0
         decay = settings.weight_decay if parameter.dim() > 1 else 0.0
-        alike[scale * settings.learning_rate, decay].append(parameter)
+        by_rates[scale * settings.learning_rate, decay].append(parameter)
     groups = [
         {"params": parameters, "peak": peak, "weight_decay": decay}
-        for (peak, decay), parameters in alike.items()
+        for (peak, decay), parameters in by_rates.items()
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-7, fused=True)
 
