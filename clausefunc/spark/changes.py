@@ -10,7 +10,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from clausefunc.corpus.blocks import Parsed, ReadOptions
-from clausefunc.spark.sources import Batches, map_batches, parse_blocks
+from clausefunc.spark.sources import Batches, map_batches, parse_blocks, spread
 from clausefunc.spark.warehouse import Warehouse
 
 _FAULT = pa.struct([("line", pa.int64()), ("reason", pa.string())])
@@ -36,7 +36,7 @@ class Changes:
     """
 
     documents: DataFrame
-    blocks: DataFrame  # with their sentences numbered
+    blocks: DataFrame  # those to be tagged have their sentences numbered
     rejects: DataFrame  # all that the sources met have
     by_source: dict[str, Counter[str]]  # see _count
 
@@ -58,7 +58,7 @@ def find_changes(
     # A document with rejects is parsed again even if unchanged, so that its source's list is whole.
     to_parse = met.where("not is_broken and (not is_unchanged or had_rejects)")
     wanted = blocks.join(to_parse.select("doc_id"), "doc_id", "left_semi")
-    survey = keep(_survey(wanted.repartition(tasks).sortWithinPartitions("syntax"), options))
+    survey = keep(_survey(spread(wanted, tasks), options))
 
     totals = survey.groupBy("doc_id").agg(
         *(F.sum(name).alias(name) for name in ("places", "sentences", "tokens")),
@@ -76,7 +76,7 @@ def find_changes(
     faults = survey.select("doc_id", F.inline("faults")).join(met, "doc_id", "inner")
     columns: list[Column | str] = ["doc_id", F.col("source").alias("file"), "line", "reason"]
     rejects = refused.select(*columns).unionByName(faults.select(*columns))
-    return Changes(documents, _numbered(wanted, survey), rejects, _count(documents, refused))
+    return Changes(documents, _numbered(blocks, survey), rejects, _count(documents, refused))
 
 
 def _compare(

@@ -140,10 +140,10 @@ class _Night:
         self.ledger.record(files, changes.by_source, run_id)
 
     def _find_changes(self, files: Sequence[File]) -> Changes:
-        options, cores = self.request.options, sources.parallelism(self.spark)
+        options = self.request.options
         scans = [sources.scan_table(table, options) for table in self.inputs.tables]
         scanned = reduce(DataFrame.union, scans, sources.scan_files(self.spark, files, options))
-        tasks = max(cores, sum(file.size for file in files) // (8 * TASK_BYTES))
+        tasks = sources.task_count(self.spark, sum(file.size for file in files), 8 * TASK_BYTES)
         generation = self.state.generation
         return find_changes(self.warehouse, scanned, tasks, generation, options, self._keep)
 

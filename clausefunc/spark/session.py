@@ -32,7 +32,8 @@ _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.memory": "2g",
-    "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:-UsePerfData",
+    # Without room for Spark's classes, loading them sets off one full collection after another.
+    "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:MetaspaceSize=512m -XX:-UsePerfData",
     "spark.ui.enabled": "false",
     # The defaults, 200 and 50, make every small query slow.
     "spark.sql.shuffle.partitions": str(_CORES),

@@ -10,7 +10,14 @@ from clausefunc.corpus.blocks import ReadOptions
 from clausefunc.corpus.schema import row_schema
 from clausefunc.spark.changes import Changes
 from clausefunc.spark.progress import showing
-from clausefunc.spark.sources import Batches, map_batches, parallelism, parse_blocks
+from clausefunc.spark.sources import (
+    Batches,
+    map_batches,
+    parallelism,
+    parse_blocks,
+    spread,
+    task_count,
+)
 from clausefunc.spark.tables import TABLES
 from clausefunc.spark.warehouse import Warehouse
 from clausefunc.taggers.pipeline import Pipeline
@@ -32,19 +39,19 @@ class Tagging:
         if not changes.total("tag") + changes.total("empty"):
             return
         spark, size = self.warehouse.spark, max(changes.total("bytes"), 1)
-        cores = parallelism(spark)
-        slices = math.ceil(size / (slice_bytes or cores * _TASKS_IN_A_SLICE * TASK_BYTES))
-        tasks = cores * math.ceil(size / slices / cores / TASK_BYTES)
+        slice_bytes = slice_bytes or parallelism(spark) * _TASKS_IN_A_SLICE * TASK_BYTES
+        slices = math.ceil(size / slice_bytes)
+        tasks = task_count(spark, size / slices, TASK_BYTES)
         changed = changes.documents.where(F.col("fate").isin("tag", "empty"))
         for number in range(slices):
             documents = changed.where(F.pmod(F.xxhash64("doc_id"), F.lit(slices)) == number)
             blocks = changes.blocks.join(documents.where("fate = 'tag'"), "doc_id", "left_semi")
-            spread = blocks.repartition(tasks).sortWithinPartitions("syntax", "doc_id", "piece")
+            tagged = self._tag(spread(blocks, tasks))
             with showing(spark, f"tagging slice {number + 1} of {slices}"):
                 if stored is not None and self._withdraw(documents.join(stored, "doc_id", "semi")):
-                    self.warehouse.upsert("sentences", self._tag(spread), "doc_id")
+                    self.warehouse.upsert("sentences", tagged, "doc_id")
                 else:
-                    self.warehouse.append("sentences", self._tag(spread))
+                    self.warehouse.append("sentences", tagged)
                 self.warehouse.append("documents", self._records(documents))
 
     def _withdraw(self, replaced: DataFrame) -> bool:

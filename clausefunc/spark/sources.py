@@ -1,6 +1,7 @@
 """Files and tables as a DataFrame of blocks. All reading happens on the executors."""
 
 import heapq
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
@@ -54,11 +55,17 @@ def parallelism(spark: SparkSession) -> int:
     return spark.sparkContext.defaultParallelism
 
 
+def task_count(spark: SparkSession, size: float, at_most: int) -> int:
+    """A multiple of the cores, so that none of them idles through the last round."""
+    cores = parallelism(spark)
+    return cores * max(math.ceil(size / cores / at_most), 1)
+
+
 def scan_files(spark: SparkSession, files: Sequence[File], options: ReadOptions) -> DataFrame:
     """One task runs through each file. That is quick; a shuffle then spreads the slow work."""
     storage = storage_of(spark)
     total = sum(file.size + _OPENING_BYTES for file in files)
-    tasks = max(min(max(parallelism(spark), total // _TASK_BYTES), len(files)), 1)
+    tasks = max(min(task_count(spark, total, _TASK_BYTES), len(files)), 1)
     loads, rows = [(0, task) for task in range(tasks)], []
     for file in sorted(files, key=lambda file: -file.size):
         load, task = loads[0]
@@ -120,6 +127,11 @@ def _as_batches(items: Iterable[Block | Reject]) -> Batches:
             yield pa.RecordBatch.from_pylist(rows, SCANNED)
             rows, size = [], 0
     yield pa.RecordBatch.from_pylist(rows, SCANNED)
+
+
+def spread(blocks: DataFrame, tasks: int) -> DataFrame:
+    """Evenly, and in order: neighbours share a syntax and many words, which are looked up once."""
+    return blocks.repartition(tasks).sortWithinPartitions("syntax", "doc_id", "piece")
 
 
 def blocks_in(batches: Batches, options: ReadOptions) -> Iterator[Block]:
