@@ -1,23 +1,28 @@
-"""Tagging on Spark through each interface, into Delta, beside spaCy in a pandas UDF.
+"""Tagging on Spark through each interface, into Delta, beside `tag` and spaCy in a pandas UDF.
 
-All run in one warm session. "Beyond start-up" leaves out what the same call takes on one sentence.
+All run in one warm session, in turns, so that a slow spell of the machine does not hit one alone.
+"Beyond start-up" leaves out what the same call took on a tiny input just before.
 """
 
+import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from benchmarks.harness import Bench, command, header, measuring, row, tokens_in
+from benchmarks.harness import Bench, Measured, command, header, measuring, row, tokens_in
 from clausefunc.spark import add_sentences, nightly, register_functions
 from clausefunc.spark.session import open_session
 
-_SIZE = 3_000_000
+_ROUNDS = 3
+_SIZE, _SPACY_SIZE, _TINY = 3_000_000, 330_000, 10
 _PARSE = "array<struct<text string, start int, pos string, relation string, head int>>"
+Interface = Callable[[Path], Measured]
 
 
 def _spacy(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
@@ -29,69 +34,93 @@ def _spacy(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         yield pd.Series([[(t.text, t.idx, t.tag_, t.dep_, t.head.i) for t in d] for d in documents])
 
 
+def _tag(path: Path) -> Measured:
+    return command("tag", path, cores=1)
+
+
+def _tag_corpus(path: Path) -> Measured:
+    with tempfile.TemporaryDirectory(dir=path.parent) as warehouse:
+        return command("tag-corpus", path, "--warehouse", warehouse)
+
+
+def _night(spark: SparkSession, scratch: Path) -> Interface:
+    def night(path: Path) -> Measured:
+        with tempfile.TemporaryDirectory(dir=scratch) as warehouse, measuring() as result:
+            nightly.tag_corpus(spark, warehouse, nightly.Request([str(path)]))
+        return result
+
+    return night
+
+
+def _into_delta(
+    spark: SparkSession, scratch: Path, tag: Callable[[DataFrame], DataFrame]
+) -> Interface:
+    """A text's paragraphs are the rows of the input table."""
+
+    def into_delta(path: Path) -> Measured:
+        source, target = (tempfile.mkdtemp(dir=scratch) for _ in range(2))
+        texts = spark.createDataFrame(pd.DataFrame({"text": path.read_text("utf-8").split("\n\n")}))
+        texts.repartition(spark.sparkContext.defaultParallelism).write.parquet(source, "overwrite")
+        with measuring() as result:
+            tag(spark.read.parquet(source)).write.format("delta").save(target)
+        shutil.rmtree(source)
+        shutil.rmtree(target)
+        return result
+
+    return into_delta
+
+
+def _compare(cases: dict[str, tuple[Interface, Path]], tiny: Path, rounds: int) -> None:
+    runs = defaultdict(list)
+    for interface, _ in cases.values():
+        interface(tiny)
+    for _ in range(rounds):
+        for name, (interface, path) in cases.items():
+            start_up, result = interface(tiny).seconds, interface(path)
+            runs[name].append((start_up, result.seconds - start_up, result.megabytes))
+    for name, (_, path) in cases.items():
+        tokens, (start_ups, seconds, peaks) = tokens_in(path), zip(*runs[name], strict=True)
+        each = ", ".join(f"{value:.1f}" for value in seconds)
+        row(
+            name,
+            f"{tokens:,}",
+            median(start_ups),
+            each,
+            tokens / median(seconds),
+            round(max(peaks)),
+        )
+
+
 def run(bench: Bench) -> None:
-    one = bench.file("one.txt", lambda: "She said that the train left at noon.")
-    header("what", "tokens", "seconds", "tokens/s beyond start-up", "peak MB")
-
-    def report(name: str, tokens: int, work: Callable[[], object], start_up: float) -> None:
-        with measuring() as result:
-            work()
-        rate = tokens / (result.seconds - start_up)
-        row(name, f"{tokens:,}", result.seconds, rate, round(result.megabytes))
-
-    def seconds(work: Callable[[], object]) -> float:
-        work()
-        with measuring() as result:
-            work()
-        return result.seconds
-
-    alone = seconds(lambda: command("tag", one, cores=1))
-    with open_session({}) as spark, tempfile.TemporaryDirectory(dir=bench.scratch) as scratch:
-
-        def night(path: Path) -> Callable[[], object]:
-            return lambda: nightly.tag_corpus(
-                spark, tempfile.mkdtemp(dir=scratch), nightly.Request([str(path)])
-            )
-
-        night(bench.text(330_000))()
-        start_up = seconds(night(one))
-        for name, size in (("one file", 1_000_000), ("ten times the size", 10_000_000)):
-            path = bench.text(size)
-            report(f"`tag-corpus`, {name}", tokens_in(path), night(path), start_up)
-        for name, path in {
-            "one large file": bench.text(_SIZE),
-            "10,000 files": bench.small_files(10_000, _SIZE // 10_000),
-        }.items():
-            tokens = tokens_in(path)
-            report(f"`tag`, {name}", tokens, partial(command, "tag", path, cores=1), alone)
-            report(f"`tag-corpus`, {name}", tokens, night(path), start_up)
-
-        def into_delta(tag: Callable[[DataFrame], DataFrame], tokens: int) -> Callable[[], object]:
-            source = tempfile.mkdtemp(dir=scratch)
-            texts = spark.createDataFrame(pd.DataFrame({"text": bench.paragraphs(tokens)}))
-            texts.repartition(spark.sparkContext.defaultParallelism).write.parquet(
-                source, "overwrite"
-            )
-            return lambda: (
-                tag(spark.read.parquet(source))
-                .write.format("delta")
-                .save(tempfile.mkdtemp(dir=scratch))
-            )
-
+    tiny, large = bench.text(_TINY), bench.text(_SIZE)
+    small = bench.small_files(10_000, _SIZE // 10_000)
+    header("what", "tokens", "start-up", "seconds beyond it", "tokens/s, median", "peak MB")
+    with open_session({}) as spark:
         register_functions(spark)
-        parse = F.pandas_udf(_spacy, _PARSE)
-        for name, tag, size in [
-            ("`add_sentences`", add_sentences, _SIZE),
-            (
-                "SQL, `tag_sentences`",
+        night, parse = _night(spark, bench.scratch), F.pandas_udf(_spacy, _PARSE)
+        frame, sql, spacy = (
+            _into_delta(spark, bench.scratch, tag)
+            for tag in (
+                add_sentences,
                 lambda rows: rows.selectExpr("*", "tag_sentences(text) AS s"),
-                _SIZE,
-            ),
-            (
-                "spaCy in a pandas UDF",
                 lambda rows: rows.withColumn("parse", parse("text")),
-                330_000,
-            ),
-        ]:
-            start_up = seconds(into_delta(tag, 100))
-            report(name, tokens_in(bench.text(size)), into_delta(tag, size), start_up)
+            )
+        )
+        night(bench.text(_SPACY_SIZE))
+        scaling = {
+            "`tag-corpus`, one file": (night, bench.text(1_000_000)),
+            "`tag-corpus`, ten times the size": (night, bench.text(10_000_000)),
+        }
+        interfaces = {
+            "`tag`, one large file": (_tag, large),
+            "`tag-corpus`, one large file": (night, large),
+            "`tag`, 10,000 files": (_tag, small),
+            "`tag-corpus`, 10,000 files": (night, small),
+            "the same, starting its own Spark": (_tag_corpus, small),
+            "`add_sentences`": (frame, large),
+            "SQL, `tag_sentences`": (sql, large),
+        }
+        _compare(scaling, tiny, rounds=1)
+        _compare(interfaces, tiny, _ROUNDS)
+        # Last, because spaCy's memory stays in the workers.
+        _compare({"spaCy in a pandas UDF": (spacy, bench.text(_SPACY_SIZE))}, tiny, _ROUNDS)

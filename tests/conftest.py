@@ -13,7 +13,11 @@ def spark():
     # These queries are tiny, so compiling them would take longer than running them.
     quick = {
         "spark.master": "local[2]",
-        "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+        "spark.driver.extraJavaOptions": (
+            "-XX:+UseSerialGC -XX:MetaspaceSize=512m "
+            "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m"
+        ),
+        "spark.sql.codegen.cache.maxEntries": "5000",
     }
     with open_session(quick) as session:
         yield session

@@ -27,13 +27,20 @@ DELTA_PACKAGE = f"io.delta:delta-spark_{_SPARK_LINE}_2.13:{version('delta-spark'
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _CATALOG = "org.apache.spark.sql.delta.catalog.DeltaCatalog"
 _CORES = usable_cores()
+_JVM_OPTIONS = (
+    "-XX:+UseParallelGC",
+    "-XX:-UsePerfData",
+    "-XX:MetaspaceSize=512m",  # or loading Spark's classes sets off full collections
+    # Ten times the defaults: optimising the planner's code takes a core from the workers.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4CompileThreshold=150000",
+)
 _LOCAL = {
     "spark.master": f"local[{_CORES}]",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.memory": "2g",
-    # Without room for Spark's classes, loading them sets off one full collection after another.
-    "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:MetaspaceSize=512m -XX:-UsePerfData",
+    "spark.driver.extraJavaOptions": " ".join(_JVM_OPTIONS),
     "spark.ui.enabled": "false",
     # The defaults, 200 and 50, make every small query slow.
     "spark.sql.shuffle.partitions": str(_CORES),
