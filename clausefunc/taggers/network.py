@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clausefunc.arrays import Floats, Ints, Mask, Symbols, offsets_of, owners, ranges
+from clausefunc.errors import ClausefuncError
 from clausefunc.features.brackets import (
     BracketExamples,
     chain_names,
@@ -139,6 +140,8 @@ def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) ->
     usable = _fits_chart(training.corpus)
     examples = examples_of(select(training.corpus, usable))
     text = training.text and select(training.text, _fits_chart(training.text))
+    if training.text and not text:
+        raise ClausefuncError(f"--text holds no sentence of at most {MAX_TOKENS} tokens")
     supplementary = training.supplementary[usable]
     return train_spans(examples, replace(training, supplementary=supplementary, text=text))
 

@@ -8,7 +8,7 @@ from clausefunc.learners.neural.settings import SpanSettings
 from clausefunc.learners.neural.span_network import Sentences
 from clausefunc.learners.neural.teacher import Teacher
 from clausefunc.syntax.batch import Batch
-from tests.helpers import QUICK_NETWORK, fit, random_treebank, scores, trees
+from tests.helpers import QUICK_NETWORK, fit, parse, random_treebank, scores, trees
 
 CLASSES = {"tokens": ["NN"], "chains": ["S"], "tags": [""]}
 
@@ -22,6 +22,12 @@ def test_the_text_teaches_what_one_pass_over_the_treebank_cannot(encoder):
     brackets = "brackets", "given tokens"
     assert scores(alone, gold)[brackets] < 50
     assert scores(taught, gold)[brackets] > 90
+
+
+def test_text_with_only_endless_sentences_is_refused():
+    treebank, text = trees(random_treebank(1, 5)), parse("text", "and so on " * 100).batch
+    with pytest.raises(ClausefuncError, match="no sentence of at most 200 tokens"):
+        fit("parser", "network", treebank, text=text, **QUICK_NETWORK)
 
 
 def test_a_word_gets_the_states_at_its_first_and_last_piece(encoder):
