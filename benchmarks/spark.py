@@ -1,6 +1,6 @@
 """Tagging on Spark through each interface, into Delta, beside `tag` and spaCy in a pandas UDF.
 
-All run in one warm session, in turns, so that a slow spell of the machine does not hit one alone.
+The interfaces take turns in one warm session, so that a slow spell does not hit one alone.
 "Beyond start-up" leaves out what the same call took on a tiny input just before.
 """
 
