@@ -22,6 +22,7 @@ from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 
 ROOT = Path(__file__).parent.parent
+PEERS = ROOT / "benchmarks" / "peers"
 CLAUSEFUNC = [sys.executable, "-m", "clausefunc"]
 _CHARS_PER_TOKEN = 5.4
 

@@ -12,7 +12,7 @@ import spacy
 
 import clausefunc
 from benchmarks.harness import (
-    ROOT,
+    PEERS,
     Bench,
     command,
     header,
@@ -23,8 +23,6 @@ from benchmarks.harness import (
     speed_row,
     tokens_in,
 )
-
-_PEERS = ROOT / "benchmarks" / "peers"
 
 
 def run(bench: Bench) -> None:
@@ -48,7 +46,7 @@ def _formats(bench: Bench) -> None:
     text = bench.text(330_000)
     tokens = tokens_in(text)
     speed_row(
-        "spaCy, text", tokens, process(sys.executable, _PEERS / "spacy_parse.py", text, cores=1)
+        "spaCy, text", tokens, process(sys.executable, PEERS / "spacy_parse.py", text, cores=1)
     )
     for output in ("jsonl", "trees", "conll", "html"):
         speed_row(f"text to {output}", tokens, command("tag", text, "--to", output, cores=1))
@@ -79,7 +77,7 @@ def _trees_and_columns(bench: Bench) -> None:
     speed_row(
         "NLTK, parsing trees",
         tokens,
-        process(sys.executable, _PEERS / "nltk_read.py", trees, cores=1),
+        process(sys.executable, PEERS / "nltk_read.py", trees, cores=1),
     )
     model = bench.model("functions", "tree", "masc/train")
     speed_row(

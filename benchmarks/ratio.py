@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks.harness import ROOT, Bench, command, header, process, row, tokens_in
+from benchmarks.harness import PEERS, Bench, command, header, process, row, tokens_in
 
 _ROUNDS = 3
 
 
 def run(bench: Bench) -> None:
     text = bench.text(330_000)
-    spacy = sys.executable, ROOT / "benchmarks/peers/spacy_parse.py", text
+    spacy = sys.executable, PEERS / "spacy_parse.py", text
     command("tag", bench.text(100))
     header(f"{tokens_in(text):,} tokens", "clausefunc, seconds", "spaCy, seconds", "ratio")
     for number in range(_ROUNDS):

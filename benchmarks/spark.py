@@ -4,7 +4,6 @@ The interfaces take turns in one warm session, so that a slow spell does not hit
 "Beyond start-up" leaves out what the same call took on a tiny input just before.
 """
 
-import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from pyspark.sql import functions as F
 from benchmarks.harness import Bench, Measured, command, header, measuring, row, tokens_in
 from clausefunc.spark import add_sentences, nightly, register_functions
 from clausefunc.spark.session import open_session
+from clausefunc.spark.sources import parallelism
 
 _ROUNDS = 3
 _SIZE, _SPACY_SIZE, _TINY = 3_000_000, 330_000, 10
@@ -58,13 +58,11 @@ def _into_delta(
     """A text's paragraphs are the rows of the input table."""
 
     def into_delta(path: Path) -> Measured:
-        source, target = (tempfile.mkdtemp(dir=scratch) for _ in range(2))
         texts = spark.createDataFrame(pd.DataFrame({"text": path.read_text("utf-8").split("\n\n")}))
-        texts.repartition(spark.sparkContext.defaultParallelism).write.parquet(source, "overwrite")
-        with measuring() as result:
-            tag(spark.read.parquet(source)).write.format("delta").save(target)
-        shutil.rmtree(source)
-        shutil.rmtree(target)
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            texts.repartition(parallelism(spark)).write.parquet(f"{folder}/in")
+            with measuring() as result:
+                tag(spark.read.parquet(f"{folder}/in")).write.format("delta").save(f"{folder}/out")
         return result
 
     return into_delta
