@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -11,19 +12,19 @@ import pyarrow.compute as pc
 
 from clausefunc.corpus import columns, html, terminal, tree_writer
 from clausefunc.corpus.blocks import Parsed
-from clausefunc.corpus.json_writer import to_json
+from clausefunc.corpus.json_writer import to_json_lines
 from clausefunc.taggers.pipeline import Pipeline
 
 
-def _write_strings(batches: Iterable[pa.StringArray]) -> None:
+def _write_strings(batches: Iterable[list[pa.StringArray]]) -> None:
     """Fresh Arrow strings lie end to end in one buffer, which is written as it is."""
-    for strings in filter(len, batches):
+    for strings in filter(len, chain.from_iterable(batches)):
         sys.stdout.buffer.write(strings.buffers()[2][: pc.sum(pc.binary_length(strings)).as_py()])
         sys.stdout.buffer.flush()
 
 
-def _as_lines(strings: pa.StringArray) -> pa.StringArray:
-    return pc.binary_join_element_wise(strings, "\n", "")
+def _as_lines(strings: pa.StringArray) -> list[pa.StringArray]:
+    return [pc.binary_join_element_wise(strings, "\n", "")]
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,15 @@ class Output:
     write: Callable[[Iterable[Any]], None] = _write_strings
 
 
-def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
-    return to_json(pipeline.rows(parsed, None, kept).to_struct_array(), end="\n")
+def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
+    return to_json_lines(pipeline.rows(parsed, None, kept).to_struct_array())
 
 
-def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
+def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
     return _as_lines(tree_writer.write(pipeline.tag(parsed.batch)))
 
 
-def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.StringArray:
+def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
     return _as_lines(columns.write(pipeline.tag(parsed.batch, trees=False)))
 
 

@@ -7,8 +7,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from clausefunc.arrays import Bytes, Ints, kernel
+from clausefunc.arrays import Bytes, Ints
 from clausefunc.corpus.limits import MAX_DEPTH
+from clausefunc.kernels import kernel
 
 OPEN, CLOSE, SPACE, TAB, NEWLINE, DASH = b"() \t\n-"
 

@@ -15,7 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Mask, Symbols, lists, offsets_of, owners, substrings
+from clausefunc.arrays import Ints, Mask, offsets_of, owners
+from clausefunc.arrow import lists, substrings
 from clausefunc.corpus.blocks import (
     Block,
     Joined,
@@ -27,6 +28,7 @@ from clausefunc.corpus.blocks import (
 )
 from clausefunc.corpus.column_layout import MARKER, PATTERNS, PENN_POS, find_layout
 from clausefunc.corpus.trees import without_placeholders
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.chunks import to_iob2
 from clausefunc.syntax.clause_spans import clause_spans

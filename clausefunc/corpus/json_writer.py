@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import string_buffers
+from clausefunc.arrow import lists, string_buffers
+
+_ROWS_AT_ONCE = 2000  # more would take fresh memory from the system for every intermediate result
 
 
 class _Encoded(NamedTuple):
@@ -24,8 +26,9 @@ class _Encoded(NamedTuple):
         return pc.binary_join_element_wise(self.opening, *self.parts, self.closing + end, "")
 
 
-def to_json(values: pa.Array, end: str = "") -> pa.StringArray:
-    return _encode(values).joined(end)
+def to_json_lines(rows: pa.StructArray) -> list[pa.StringArray]:
+    starts = range(0, len(rows), _ROWS_AT_ONCE)
+    return [_encode(rows.slice(start, _ROWS_AT_ONCE)).joined("\n") for start in starts]
 
 
 def _encode(values: pa.Array) -> _Encoded:
@@ -33,7 +36,8 @@ def _encode(values: pa.Array) -> _Encoded:
     if pa.types.is_string(kind):
         encoded = _Encoded('"', [_escape(values)], '"')
     elif pa.types.is_list(kind):
-        items = pa.ListArray.from_arrays(values.offsets, to_json(values.values))
+        offsets = values.offsets.to_numpy()
+        items = lists(offsets - offsets[0], _encode(values.flatten()).joined())
         encoded = _Encoded("[", [pc.binary_join(items, ",")], "]")
     elif pa.types.is_struct(kind):
         parts, before = [], ""

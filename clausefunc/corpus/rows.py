@@ -7,13 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Symbols, factorise, lists, offsets_of, substrings
+from clausefunc.arrays import Ints, offsets_of
+from clausefunc.arrow import from_numpy, lists, substrings
 from clausefunc.corpus import schema, tree_writer
 from clausefunc.corpus.blocks import Parsed
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.heads import find_heads
-from clausefunc.syntax.labels import tag_names, tag_of
+from clausefunc.syntax.labels import tag_names, tag_of, tags_in
 from clausefunc.syntax.lemmas import lemma
 from clausefunc.syntax.links import Links, enclosing, link
 from clausefunc.syntax.predications import Analysis, Kind, analyse
@@ -56,8 +58,8 @@ def sentence_rows(batch: Batch, numbers: Ints, model_id: str) -> pa.StructArray:
             "char_start": np.append(text.char_starts, 0)[np.where(first < stop, first, -1)],
             "char_end": np.append(0, text.char_ends)[np.where(first < stop, stop, 0)],
             "tokens": lists(batch.offsets, batch.words.strings()),
-            "token_starts": lists(batch.offsets, pa.array(text.char_starts)),
-            "token_ends": lists(batch.offsets, pa.array(text.char_ends)),
+            "token_starts": lists(batch.offsets, from_numpy(text.char_starts, pa.int64())),
+            "token_ends": lists(batch.offsets, from_numpy(text.char_ends, pa.int64())),
             "pos": lists(batch.offsets, batch.pos.strings()),
             "tree": tree_writer.write(batch),
             "clauses": clauses,
@@ -99,7 +101,7 @@ def _predications(batch: Batch, links: Links) -> tuple[pa.ListArray, Ints]:
     def text_of(first: Ints, last: Ints) -> pa.StringArray:
         return batch.text.between(links.start[first], links.end[last])
 
-    tags = tag_names(found.tags[core])
+    tags = [tags_in(bits) for bits in found.tags[core].tolist()]
     spans = Spans(links.start[shown], links.end[shown], batch.trees.confidence[shown])
     parent, owner = row_of[links.parent[found.top[core]]], row_of[links.parent[links.nodes : -1]]
     columns = {
@@ -108,9 +110,7 @@ def _predications(batch: Batch, links: Links) -> tuple[pa.ListArray, Ints]:
         "label": batch.trees.label[shown].strings(),
         "kind": Symbols(found.kind[core], [kind.name.lower() for kind in Kind]).strings(),
         "finite": found.finite[core] > 0,
-        "function_tags": pa.array(
-            [name.split("-") if name else [] for name in tags.names], pa.list_(pa.string())
-        ).take(tags.codes),
+        "function_tags": pa.array(tags, pa.list_(pa.string())),
         "subject": text_of(found.subject[core], found.subject[core]),
         "verb": text_of(verb, verb),
         "lemma": _lemmas(batch, verb - links.nodes),
@@ -134,6 +134,7 @@ def _span_columns(batch: Batch, spans: Spans, parent: Ints, owner: Ints) -> Colu
     depth, above = (parent >= 0).astype(np.int64), parent
     while (above >= 0).any():  # each round doubles the reach
         depth, above = depth + np.append(depth, 0)[above], np.append(above, -1)[above]
+    confidence = spans.confidence.round(3)
     return {
         **_token_span(batch, spans.start, spans.end),
         "char_start": batch.text.char_starts[spans.start],
@@ -142,7 +143,7 @@ def _span_columns(batch: Batch, spans: Spans, parent: Ints, owner: Ints) -> Colu
         "own_text": _own_texts(batch, spans, owner),
         "depth": depth,
         "parent": _index(parent, batch.offsets_in(spans.start)[batch.sentence_of[spans.start]]),
-        "confidence": pa.array(spans.confidence.round(3), mask=np.isnan(spans.confidence)),
+        "confidence": from_numpy(confidence, pa.float64(), valid=~np.isnan(confidence)),
     }
 
 
@@ -173,12 +174,9 @@ def _adverbials(batch: Batch, found: Analysis, row_of: Ints, rows: int) -> pa.Li
 
 def _lemmas(batch: Batch, tokens: Ints) -> pa.StringArray:
     """Null for a negative token."""
-    words, pos, present = batch.words, batch.pos, np.maximum(tokens, 0)
-    keys = np.where(tokens < 0, -1, words.codes[present] * len(pos.names) + pos.codes[present])
-    pairs, codes = factorise(keys)
-    split = (divmod(pair, len(pos.names)) for pair in pairs)
-    names = [lemma(words.names[word], pos.names[tag]) if word >= 0 else "" for word, tag in split]
-    return Symbols(codes, names).strings_or_null()
+    present = np.maximum(tokens, 0)
+    lemmas = map(lemma, batch.words[present].to_list(), batch.pos[present].to_list())
+    return pa.array([found or None for found in lemmas], pa.string(), mask=tokens < 0)
 
 
 def _token_span(batch: Batch, start: Ints, end: Ints) -> Columns:
@@ -187,15 +185,14 @@ def _token_span(batch: Batch, start: Ints, end: Ints) -> Columns:
 
 
 def _index(values: Ints, origin: Ints | int) -> pa.Array:
-    return pa.array((values - origin).astype(np.int32), mask=values < 0)
+    return from_numpy(values - origin, pa.int32(), valid=values >= 0)
 
 
 def _struct(kind: pa.StructType, columns: Columns) -> pa.StructArray:
     """Fields that are not among the columns are null."""
-    size = len(next(iter(columns.values())))
-    arrays = [columns.get(field.name) for field in kind]
-    arrays = [
-        pa.nulls(size, field.type) if array is None else pa.array(array, field.type)
-        for field, array in zip(kind, arrays, strict=True)
-    ]
-    return pa.StructArray.from_arrays(arrays, fields=list(kind))
+    fields, size = list(kind), len(next(iter(columns.values())))
+    arrays = []
+    for field in fields:
+        column = columns[field.name] if field.name in columns else pa.nulls(size, field.type)
+        arrays.append(from_numpy(column, field.type) if isinstance(column, np.ndarray) else column)
+    return pa.StructArray.from_arrays(arrays, fields=fields)

@@ -1,13 +1,16 @@
 """Where sentences end, judged by how a run of text ends, the gap, and how the next run opens."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
+from string import ascii_letters
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols
-from clausefunc.corpus.tokens import TITLES, split_run
+from clausefunc.arrays import Bytes, Ints, Mask, utf8
+from clausefunc.corpus.tokens import TITLES, split_runs
+from clausefunc.symbols import Symbols
 
 # A line between these lengths may have been wrapped; any other was ended on purpose.
 _SHORTEST_WRAPPED, LONGEST_WRAPPED = 45, 130
@@ -47,8 +50,10 @@ _STARTS = {
     End.WORD: ("", "sb", "csb", "ldcsbx"),
     End.UNFINISHED: ("", "", "sb", "dcsbx"),
 }
-_OPENINGS = len(Opening)
 _TABLE = np.array([[[key in gap for key in "ldcsbx"] for gap in _STARTS[end]] for end in End])
+
+# Within a line, no sentence ends at these bytes, so most runs need no closer look.
+_GOES_ON = np.isin(np.arange(256), utf8(ascii_letters + ","))
 
 _NEVER_LAST = frozenset(
     "a A an An the The and or but of to in on at by for from with as that than is are was were be "
@@ -78,10 +83,10 @@ _FOOTNOTE = re.compile(r"[a-z)]{2}[.?!][\"”’)]?(?:\d\d?|(?:\[\d+\])+)$")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> Mask:
-    """For each run, given the line ends before it and its character offsets."""
-    kinds = runs.lookup(lambda run: _classify(run if len(run) < 80 else run[:40] + run[-40:]))
-    end, opening = np.divmod(kinds, _OPENINGS)
+def sentence_starts(
+    runs: Symbols, last_bytes: Bytes, newlines: Ints, starts: Ints, ends: Ints
+) -> Mask:
+    """For each run, given its last byte, the line ends before it and its character offsets."""
     opens_line = newlines > 0
     lines = np.flatnonzero(opens_line)
     length = ends[lines[1:] - 1] - starts[lines[:-1]]
@@ -89,19 +94,31 @@ def sentence_starts(runs: Symbols, newlines: Ints, starts: Ints, ends: Ints) -> 
     gap = np.zeros(len(runs), np.int64)
     gap[lines[1:]] = np.where(was_wrapped, Gap.WRAP, Gap.LINE)
     gap[newlines > 1] = Gap.PARAGRAPH
+    in_doubt = ~_GOES_ON[last_bytes[:-1]] | opens_line[1:]
+    end = _judge(_end_of, runs, np.append(in_doubt, True), End.UNFINISHED)
+    opening = _judge(_opening_of, runs, np.append(True, in_doubt), Opening.LOWER)
     # "2." at the start of a line numbers an item, unless a sentence clearly runs on into it.
     follows_end = np.append(True, (end[:-1] != End.UNFINISHED) | (gap[1:] >= Gap.LINE))
-    numbers_item = opens_line & (opening == Opening.BULLET) & follows_end
-    end[numbers_item] = End.UNFINISHED
-    is_number = ~numbers_item & (opening == Opening.BULLET) & (end == End.FULL_STOP)
-    opening[is_number] = Opening.DIGIT
+    is_bullet = opening == Opening.BULLET
+    end[is_bullet & opens_line & follows_end] = End.UNFINISHED
+    opening[is_bullet & (end == End.FULL_STOP)] = Opening.DIGIT
     # A closing quotation mark that stands apart still belongs to the stop before it.
     after_stop = np.append(False, end[:-1] <= End.SOFT_STOP)
     end[after_stop & (opening == Opening.CLOSER) & (end == End.WORD)] = End.SOFT_STOP
-    before_digit = np.append(np.isin(opening[1:], [Opening.DIGIT, Opening.BULLET]), False)
-    end[before_digit & runs.among(_BEFORE_NUMBERS)] = End.UNFINISHED
+    before_digit = np.flatnonzero(is_bullet[1:] | (opening[1:] == Opening.DIGIT))
+    end[before_digit[runs[before_digit].in_use().among(_BEFORE_NUMBERS)]] = End.UNFINISHED
     end[_reported(runs, end, gap)] = End.UNFINISHED
     return np.append(True, _TABLE[end[:-1], gap[1:], opening[1:]])
+
+
+def _judge(rule: Callable[[str], int], runs: Symbols, where: Mask, otherwise: int) -> Ints:
+    kinds = np.full(len(runs), otherwise)
+    kinds[where] = runs[where].in_use().rename(_shortened).lookup(rule)
+    return kinds
+
+
+def _shortened(run: str) -> str:
+    return run if len(run) < 80 else run[:40] + run[-40:]
 
 
 def _reported(runs: Symbols, end: Ints, gap: Ints) -> Ints:
@@ -112,10 +129,6 @@ def _reported(runs: Symbols, end: Ints, gap: Ints) -> Ints:
 
 
 @lru_cache(maxsize=1 << 15)
-def _classify(run: str) -> int:
-    return _end_of(run) * _OPENINGS + _opening_of(run)
-
-
 def _end_of(run: str) -> End:
     if run[-1] in ",;&/(-" or run.lstrip(_OPENERS) in _NEVER_LAST:
         return End.UNFINISHED
@@ -124,12 +137,13 @@ def _end_of(run: str) -> End:
     if has_footnote or bare.endswith(("?", "!", "..", "…")):
         return End.SOFT_STOP
     if bare.endswith("."):
-        if split_run(bare)[-1] != ".":
+        if split_runs([bare])[-1] != ".":
             return End.ABBREVIATION
         return End.FULL_STOP if bare == run else End.SOFT_STOP
     return End.COLON if run[-1] == ":" else End.WORD
 
 
+@lru_cache(maxsize=1 << 15)
 def _opening_of(run: str) -> Opening:
     if _BULLET.fullmatch(run):
         return Opening.BULLET

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Bytes, Ints, Mask, Symbols, kernel, offsets_of, ranges, substrings
+from clausefunc.arrays import Bytes, Ints, Mask, offsets_of, ranges
+from clausefunc.arrow import string_buffers, substrings
 from clausefunc.corpus.blocks import (
     BLOCK_CHARS,
     Block,
@@ -20,7 +21,9 @@ from clausefunc.corpus.blocks import (
 )
 from clausefunc.corpus.limits import MAX_TOKEN_CHARS
 from clausefunc.corpus.sentence_ends import LONGEST_WRAPPED, sentence_starts
-from clausefunc.corpus.tokens import split_run
+from clausefunc.corpus.tokens import split_runs
+from clausefunc.kernels import kernel
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Text
 
 _TAIL_CHARS = 4000
@@ -102,7 +105,8 @@ def _find_runs(joined: Joined, options: ReadOptions) -> _Runs:
     if options.sentence_per_line or not len(text):
         opens = newlines > 0
     else:
-        opens = sentence_starts(text, newlines, starts, ends) | opens_block
+        last_bytes = joined.data[byte_ends - 1]
+        opens = sentence_starts(text, last_bytes, newlines, starts, ends) | opens_block
     return _Runs(text, byte_starts, starts, ends, block, opens, block_chars)
 
 
@@ -113,6 +117,9 @@ def _scan_runs(data: Bytes, table: Ints) -> int:
     for at in range(len(data)):
         point = int(data[at])
         if point & 0xC0 == 0x80:
+            continue
+        if in_run and 0x20 < point < 0x7F:
+            char += 1
             continue
         if point >= 0xE0:
             point = (point & 0x1F) << 12 | (data[at + 1] & 0x3F) << 6 | data[at + 2] & 0x3F
@@ -140,23 +147,25 @@ def _scan_runs(data: Bytes, table: Ints) -> int:
 
 
 def _tokenise(joined: Joined, runs: _Runs, kept: Ints) -> Batch:
-    split = [split_run(run) if len(run) <= MAX_TOKEN_CHARS else () for run in runs.text.names]
-    pieces = pa.array([token for tokens in split for token in tokens], pa.string())
-    firsts = offsets_of([len(tokens) for tokens in split])
+    """Each distinct run is split once, into `pieces`."""
+    distinct = [run if len(run) <= MAX_TOKEN_CHARS else "" for run in runs.text.names]
+    pieces = pa.array(split_runs(distinct), pa.string())
+    chars_before = offsets_of(pc.utf8_length(pieces).to_numpy())
+    bounds = chars_before.searchsorted(offsets_of(list(map(len, distinct))))
     codes = runs.text.codes[kept]
-    sizes = np.diff(firsts)[codes]
-    piece = ranges(firsts[codes], sizes)
+    first = bounds[codes]
+    sizes = bounds[codes + 1] - first
+    piece = ranges(first, sizes)
 
-    def locate(run_starts: Ints, lengths: pa.Array) -> tuple[Ints, Ints]:
-        before = offsets_of(lengths.to_numpy())
-        origin = np.repeat(run_starts - before[firsts[codes]], sizes)
+    def locate(run_starts: Ints, before: Ints) -> tuple[Ints, Ints]:
+        origin = (run_starts - before[first]).repeat(sizes)
         return origin + before[piece], origin + before[piece + 1]
 
     to_document = np.array([block.char_offset for block in joined.blocks]) - runs.block_chars[:-1]
     text = Text(
         joined.data,
-        *locate(runs.byte_starts[kept], pc.binary_length(pieces)),
-        *locate((runs.char_starts + to_document[runs.block])[kept], pc.utf8_length(pieces)),
+        *locate(runs.byte_starts[kept], string_buffers(pieces)[1]),
+        *locate((runs.char_starts + to_document[runs.block])[kept], chars_before),
     )
     offsets = offsets_of(sizes)[np.append(np.flatnonzero(runs.opens_sentence[kept]), len(kept))]
     return Batch.of_tokens(Symbols.of(pieces)[piece], offsets, text)

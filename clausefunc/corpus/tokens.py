@@ -4,7 +4,7 @@
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable
 
 
 def _any_of(words: str) -> str:
@@ -30,19 +30,21 @@ _BOUND_PREFIXES = _any_of(
 )
 _APOSTROPHE = "['’`´]"
 _CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|ll|re|ve))(?!\w)"
+_RUN_TOGETHER = r"(?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))"
 _LETTER = r"[\w\u00ad\u0300-\u036f]"
 _PICTURE = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\ufe0f\U0001f3fb-\U0001f3ff]*"
 _TOKEN = re.compile(
-    rf"""
-      [,()\[\]"“”] | \.$                                          # the commonest, first for speed
+    rf""" \n? (
+      (?!{_RUN_TOGETHER}) [^\W_]++ (?=[,;:)?!"”]*+$)             # the commonest, first for speed
+    | [,()\[\]"“”] | \.$
     | (?i:https?://|ftp://|www\.) \S* [\w/=\#]                   # web address
     | [\w.+-]{{1,64}}+ @ [\w-]+ (?:\.[\w-]+)+                     # mail address
     | (?<!\w) [@\#] [^\W\d]\w*                                   # handle, hashtag
     | </? [a-z]+ \d? /? >                                        # left-over markup
     | ^ [:;] -? [()DPp] $                                        # emoticon
     | (?=[A-Za-z]++\.) (?: {TITLES} | {_ABBREVIATIONS} | (?:[A-Za-z]\.){{1,6}}[A-Za-z]
-        | (?<![^(\["“]) [A-HJ-Z] ) \. (?![\w.])                  # abbreviation, initial
-    | (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b) )
+        | (?<![^(\["“\n]) [A-HJ-Z] ) \. (?![\w.])                # abbreviation, initial
+    | {_RUN_TOGETHER}
     | {_CLITIC} | ^ {_APOSTROPHE} (?: \d\ds? | em | til | cause ) \b
     | \d{{3}}-\d{{3}}-\d{{4}} | \d{{4}}-\d\d-\d\d                # telephone number, date
     | °[CF]\b
@@ -55,21 +57,13 @@ _TOKEN = re.compile(
         | (?:{_APOSTROPHE}|&) (?=[^\W\d])                        # O'Neill and AT&T
       ) )*
     | [\U0001f1e6-\U0001f1ff]{{2}} | {_PICTURE} (?:\u200d {_PICTURE})*
-    | \.{{2,}} | [?!]+ | `` | '' | ([-*=_~\#>+]) \1+
+    | \.{{2,}} | [?!]+ | `` | '' | --+ | \*\*+ | ==+ | __+ | ~~+ | \#\#+ | >>+ | \+\++
     | . [\ufe0f\u0300-\u036f]*
-    """,
-    re.VERBOSE | re.DOTALL,
+    )""",
+    re.VERBOSE | re.MULTILINE,
 )
-_RUN_TOGETHER = frozenset(("cannot", "gonna", "wanna", "gotta"))
 
 
-def split_run(run: str) -> tuple[str, ...]:
-    """The tokens of a run. Joined, they give it back."""
-    if run.isalnum() and run.lower() not in _RUN_TOGETHER:
-        return (run,)
-    return _split_mixed(run) if len(run) < 100 else _split_mixed.__wrapped__(run)
-
-
-@lru_cache(maxsize=1 << 15)
-def _split_mixed(run: str) -> tuple[str, ...]:
-    return tuple([match[0] for match in _TOKEN.finditer(run)])
+def split_runs(runs: Iterable[str]) -> list[str]:
+    """The tokens of all runs, one after another. Joined, a run's tokens give it back."""
+    return _TOKEN.findall("\n".join(runs))

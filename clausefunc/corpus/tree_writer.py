@@ -4,7 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Symbols, factorise, lists, string_buffers, substrings
+from clausefunc.arrays import Ints
+from clausefunc.arrow import factorise, string_buffers, substrings
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, TreeSource
 from clausefunc.syntax.labels import TAGS, retag
 from clausefunc.syntax.spelling import tree_safe
@@ -13,8 +15,9 @@ _FAILED_PARSE = "(())"
 
 
 def write(batch: Batch) -> pa.StringArray:
-    source = batch.tree_source
-    lines = _retagged(batch, source) if source else _built(batch)
+    if batch.tree_source is None:
+        return _built(batch)
+    lines = _retagged(batch, batch.tree_source)
     return pc.if_else(np.diff(batch.offsets) > 0, lines, _FAILED_PARSE)
 
 
@@ -25,18 +28,20 @@ def _with_tags(labels: Symbols, tags: Ints) -> Symbols:
 
 
 def _built(batch: Batch) -> pa.StringArray:
-    forest, tokens = batch.trees, len(batch.words)
-    labels = _with_tags(forest.label, forest.tags).rename(lambda label: f"({label} ")
-    opening_at = np.searchsorted(forest.start, np.arange(tokens + 1))
-    pieces = pc.binary_join_element_wise(
-        pc.binary_join(lists(opening_at, labels.strings()), ""),
-        batch.pos.rename(lambda tag: f"({tree_safe(tag)} ").strings(),
-        batch.words.rename(tree_safe).strings(),
-        pc.binary_repeat(")", np.bincount(forest.end - 1, minlength=tokens) + 1),
-        "",
-    )
-    inner = pc.binary_join(lists(batch.offsets, pieces), " ")
-    return pc.binary_join_element_wise("(ROOT ", inner, ")", "")
+    forest, tokens = batch.trees, np.arange(len(batch.words))
+    first, stop = batch.offsets[:-1], batch.offsets[1:]
+    ends = np.concatenate([forest.end, stop[first < stop], tokens + 1])
+    # Each piece with the token that it stands at. At one token, they come in this order.
+    pieces = [
+        (first, Symbols((first < stop).astype(np.int64), [_FAILED_PARSE, "(ROOT"])),
+        (forest.start, _with_tags(forest.label, forest.tags).rename(" ({}".format)),
+        (tokens, batch.pos.rename(lambda tag: f" ({tree_safe(tag)} ")),
+        (tokens, batch.words.rename(tree_safe)),
+        (np.sort(ends) - 1, Symbols(np.zeros_like(ends), [")"])),
+    ]
+    order = np.concatenate([place for place, _ in pieces]).argsort(kind="stable")
+    sentences = np.append(np.flatnonzero(order < len(batch)), len(order))
+    return Symbols.concat(piece for _, piece in pieces)[order].strings(sentences)
 
 
 def _retagged(batch: Batch, source: TreeSource) -> pa.StringArray:

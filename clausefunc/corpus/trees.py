@@ -12,7 +12,8 @@ from typing import TextIO
 
 import numpy as np
 
-from clausefunc.arrays import Bytes, Ints, Mask, Symbols, offsets_of, owners, substrings, utf8
+from clausefunc.arrays import Bytes, Ints, Mask, offsets_of, owners, utf8
+from clausefunc.arrow import substrings
 from clausefunc.corpus import brackets
 from clausefunc.corpus.blocks import (
     Block,
@@ -25,6 +26,7 @@ from clausefunc.corpus.blocks import (
 )
 from clausefunc.corpus.brackets import WRAPPERS, Column, Damage
 from clausefunc.corpus.limits import MAX_DEPTH
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, TreeSource
 from clausefunc.syntax.labels import EMPTY_ELEMENT, PHRASES, split_label
 from clausefunc.syntax.links import enclosing

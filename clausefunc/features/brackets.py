@@ -11,7 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Mask, Symbols, lists, offsets_of, owners
+from clausefunc.arrays import Ints, Mask, offsets_of, owners
+from clausefunc.arrow import lists
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.labels import tag_names
 from clausefunc.syntax.links import link
@@ -56,7 +58,7 @@ def tree_examples(batch: Batch) -> BracketExamples:
     glued = _inside_compounds(batch) & (np.diff(batch.offsets) % 4 == 0)[batch.sentence_of]
     number = offsets_of(~glued)
     bounds = np.append(np.flatnonzero(~glued), len(glued))
-    words = Symbols.of(pc.binary_join(lists(bounds, batch.words.strings()), ""))
+    words = Symbols.of(batch.words.strings(bounds))
     is_compound = np.diff(bounds) > 1
     pos = pos[bounds[1:] - 1]
     before_noun = np.append(pos.among(["NN", "NNS", "NNP", "JJ"])[1:], False)[: len(pos)]

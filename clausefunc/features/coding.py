@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Symbols
+from clausefunc.arrays import Ints
+from clausefunc.symbols import Symbols
 
 Features = Mapping[str, Symbols]
 

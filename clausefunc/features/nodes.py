@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from clausefunc.arrays import Symbols
 from clausefunc.features.coding import Features
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.heads import OBJECT_HEADED, find_heads
 from clausefunc.syntax.labels import EMPTY_ELEMENT, PUNCTUATION

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clausefunc.arrays import Floats, Ints, Symbols, kernel
+from clausefunc.arrays import Floats, Ints
+from clausefunc.kernels import kernel
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.heads import CONTENT_HEADED, find_heads
 from clausefunc.syntax.labels import CODE, INVENTORY, PUNCTUATION, label_set

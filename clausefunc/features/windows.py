@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols, offsets_of, owners
+from clausefunc.arrays import Ints, Mask, offsets_of, owners
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.chunks import compress
 from clausefunc.syntax.spelling import plain

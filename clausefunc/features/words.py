@@ -9,7 +9,8 @@ from zlib import crc32
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Symbols
+from clausefunc.arrays import Ints
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.spelling import plain
 
 HASHED_ROWS = 8192
@@ -63,10 +64,12 @@ class Lexicon:
         row = self._piece_row.get
         if whole := row(word):
             return whole, 0
-        sizes = range(min(len(word) - 1, _LONGEST_PIECE), 0, -1)
-        first = next(filter(None, (row(word[:size]) for size in sizes)), 0)
-        ends = (row("##" + word[-size:]) for size in sizes)
-        return first, row(word.rpartition("-")[2]) or next(filter(None, ends), 0)
+        first, last = 0, row(word.rpartition("-")[2], 0)
+        for size in range(min(len(word) - 1, _LONGEST_PIECE), 0, -1):
+            first, last = first or row(word[:size], 0), last or row("##" + word[-size:], 0)
+            if first and last:
+                break
+        return first, last
 
 
 def _hashed_row(spelling: str) -> int:

@@ -13,7 +13,8 @@ Charts that are read down a column are stored transposed, so that inner loops ar
 
 import numpy as np
 
-from clausefunc.arrays import Floats, Ints, kernel, vector_kernel
+from clausefunc.arrays import Floats, Ints
+from clausefunc.kernels import kernel, vector_kernel
 
 # There are about 11.7 ** n bracketings of n tokens, and their count must fit a float64.
 MAX_TOKENS = 200

@@ -15,7 +15,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausefunc.arrays import Floats, Ints, kernel, offsets_of
+from clausefunc.arrays import Floats, Ints, offsets_of
+from clausefunc.kernels import kernel
 from clausefunc.learners.instances import count_classes, distinct_rows
 
 Weighting = Literal["gain_ratio", "information_gain", "none"]

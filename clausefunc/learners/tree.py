@@ -10,7 +10,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from clausefunc.arrays import Floats, Ints, Mask, kernel, offsets_of
+from clausefunc.arrays import Floats, Ints, Mask, offsets_of
+from clausefunc.kernels import kernel
 from clausefunc.learners.instances import count_classes
 
 Condition = tuple[int, int, bool]  # feature, value, and whether it must be equal

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clausefunc.arrays import Symbols
 from clausefunc.errors import ClausefuncError
 from clausefunc.scoring.measures import Confusion, measure, measure_labels
 from clausefunc.scoring.outcomes import Labelled, Outcomes, labelled, of_items, of_marks, of_spans
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.clause_spans import boundaries, clause_spans, marks_of
 from clausefunc.syntax.labels import CATEGORIES, tag_of

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols
+from clausefunc.arrays import Ints, Mask
 from clausefunc.scoring.measures import Confusion
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 
 Labelled = tuple[int, int, int, str]  # sentence, start, end, label

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from clausefunc.arrays import lists
+from clausefunc.arrow import lists
 from clausefunc.scoring.evaluation import Cell
 from clausefunc.scoring.outcomes import Outcomes
 from clausefunc.syntax.batch import Batch

@@ -13,7 +13,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type
 
-from clausefunc.arrays import lists, offsets_of, owners
+from clausefunc.arrays import offsets_of, owners
+from clausefunc.arrow import lists
 from clausefunc.corpus.blocks import ReadOptions
 from clausefunc.corpus.schema import CLAUSE, SENTENCE
 from clausefunc.errors import UsageError

@@ -11,17 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.arrays import (
-    Bytes,
-    Floats,
-    Ints,
-    Mask,
-    Symbols,
-    offsets_of,
-    owners,
-    string_buffers,
-    substrings,
-)
+from clausefunc.arrays import Bytes, Floats, Ints, Mask, offsets_of, owners
+from clausefunc.arrow import string_buffers, substrings
+from clausefunc.symbols import Symbols
 
 
 @dataclass(frozen=True)
@@ -46,10 +38,10 @@ class Text:
     def between(self, start: Ints, end: Ints) -> pa.StringArray:
         """The text of each span; null for an empty one."""
         filled = start < end
-        if filled.all():
-            return substrings(self.data, self.byte_starts[start], self.byte_ends[end - 1])
-        places = pa.array(np.cumsum(filled) - 1, mask=~filled)
-        return self.between(start[filled], end[filled]).take(places)
+        starts, ends = np.zeros(len(start), np.int64), np.zeros(len(start), np.int64)
+        starts[filled] = self.byte_starts[start[filled]]
+        ends[filled] = self.byte_ends[end[filled] - 1]
+        return substrings(self.data, starts, ends, valid=filled)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols, kernel
+from clausefunc.arrays import Ints, Mask
+from clausefunc.kernels import kernel
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest
 from clausefunc.syntax.clause_spans import follows_verbs, verb_complements
 from clausefunc.syntax.heads import CHUNK_HEADED, find_heads

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, kernel
+from clausefunc.arrays import Ints, Mask
+from clausefunc.kernels import kernel
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.labels import BIT, CLAUSE_LABELS, CODE, VERBS, label_set
 from clausefunc.syntax.links import Links, link

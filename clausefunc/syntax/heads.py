@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, kernel
+from clausefunc.arrays import Ints, Mask
+from clausefunc.kernels import kernel
 from clausefunc.syntax.labels import CODE, INVENTORY, PUNCTUATION, VERBS
 from clausefunc.syntax.links import Links
 

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols, factorise
+from clausefunc.arrays import Ints, Mask
+from clausefunc.arrow import factorise
+from clausefunc.symbols import Symbols
 
 # A node has at most one tag of each category (Lintean and Rus, Table 1).
 CATEGORIES = {

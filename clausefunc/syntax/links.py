@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Symbols, kernel
+from clausefunc.arrays import Ints
+from clausefunc.kernels import kernel
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CODE
 

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausefunc.arrays import Ints, kernel
+from clausefunc.arrays import Ints
+from clausefunc.kernels import kernel
 from clausefunc.syntax.labels import BIT, CODE, VERBS, bits_of, label_set
 from clausefunc.syntax.links import Links
 

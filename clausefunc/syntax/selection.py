@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols, offsets_of
+from clausefunc.arrays import Ints, Mask, offsets_of
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, Spans, Text
 from clausefunc.syntax.links import enclosing
 

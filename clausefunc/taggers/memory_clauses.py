@@ -7,11 +7,12 @@ from functools import cache
 
 import numpy as np
 
-from clausefunc.arrays import Ints, Mask, Symbols
+from clausefunc.arrays import Ints, Mask
 from clausefunc.errors import UsageError
 from clausefunc.features.coding import Coding, Features
 from clausefunc.features.windows import Units
 from clausefunc.learners.memory import Memory, TieRule, Weighting
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans, marks_of, pair_boundaries
 from clausefunc.taggers.learner import Learner, Training

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clausefunc.arrays import Floats, Ints, Mask, Symbols, offsets_of, owners, ranges
+from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges
 from clausefunc.errors import ClausefuncError
 from clausefunc.features.brackets import (
     BracketExamples,
@@ -18,6 +18,7 @@ from clausefunc.features.words import Lexicon
 from clausefunc.learners.chart import MAX_TOKENS
 from clausefunc.learners.neural.runtime import Decoding, SpanPredictor, Table
 from clausefunc.learners.neural.settings import EnsembleSettings, SpanSettings
+from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
@@ -57,11 +58,10 @@ class _SpanTagger:
         for chain, tags in classes["pairs"]:
             fits[chain, tags] = 0
         is_clause = np.array([bool({*chain} & {*CLAUSE_LABELS}) for chain in chains])
-        akin = np.outer(is_clause, is_clause) | np.eye(len(chains), dtype=np.bool_)
         encoders = [model.files[f"{member}encoder.onnx"] for member in members]
         decoding = _TAUGHT if classes.get("taught") else self._decoding
         self._predictor = SpanPredictor(
-            encoders, model.files["labeller.onnx"], fits, akin, decoding
+            encoders, model.files["labeller.onnx"], fits, is_clause, decoding
         )
 
     def _inputs(self, batch: Batch) -> tuple[list[Floats], Ints, Ints]:

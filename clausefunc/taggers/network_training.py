@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from clausefunc.arrays import Ints, Mask, Symbols, offsets_of, owners
+from clausefunc.arrays import Ints, Mask, offsets_of, owners
 from clausefunc.features.brackets import BracketExamples
 from clausefunc.learners.neural import export, fitting, span_training
 from clausefunc.learners.neural.settings import NetworkSettings
 from clausefunc.learners.neural.span_network import Sentences, SpanNetwork
 from clausefunc.learners.neural.span_training import SpanData
+from clausefunc.symbols import Symbols
 from clausefunc.taggers.learner import Training
 from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.vocabulary import alike_tags, classes_in, embedding_parts, new_embedding

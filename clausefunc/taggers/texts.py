@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from clausefunc.arrays import lists
+from clausefunc.arrow import lists
 from clausefunc.corpus import formats
 from clausefunc.corpus.blocks import Block, ReadOptions, Reject, find_undecodable
 from clausefunc.corpus.limits import MAX_RECORD_CHARS

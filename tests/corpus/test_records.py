@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from clausefunc.corpus.json_writer import to_json
+from clausefunc.corpus.json_writer import to_json_lines
 from tests.helpers import read_all
 
 WANTED = {"1": 'We said "yes", then\nleft.', "2": "NA"}
@@ -98,4 +98,6 @@ def test_json_is_written_as_the_standard_library_reads_it():
         {"a": None, "b": None, "e": None},
         {"a": "", "b": [], "e": False},
     ]
-    assert [json.loads(line) for line in to_json(pa.array(rows)).to_pylist()] == rows
+    rows *= 1500  # several slices
+    lines = pa.chunked_array(to_json_lines(pa.array(rows))).to_pylist()
+    assert [json.loads(line) for line in lines] == rows

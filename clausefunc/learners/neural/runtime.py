@@ -8,7 +8,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges, vector_kernel
+from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges
+from clausefunc.kernels import vector_kernel
 from clausefunc.learners import chart
 
 _TOKENS_PER_CALL = 768  # the states of that many stay in the processor's cache
@@ -97,7 +98,7 @@ class SpanPredictor:
 
         `fits` (chain, tags) is 0 where the two go together and -inf where not.
 
-        `akin` (chain, chain) says which other chains would not make a prediction wrong.
+        `akin` marks the chains of which one in place of another does not make a prediction wrong.
         """
         self._encoders, self._labeller = list(map(open_session, encoders)), open_session(labeller)
         self._fits, self._akin, self._decoding = fits, akin, decoding
@@ -151,7 +152,7 @@ class SpanPredictor:
             yield tokens, token_logits, sum((o[1] for o in others), scores) / len(vectors), gaps
 
     def _label(self, gaps: Floats, owner: Ints, start: Ints, end: Ints) -> list[Floats]:
-        both = np.stack([start, end], axis=1) + owner[:, None] * gaps.shape[1]
+        both = (np.array([start, end]) + owner * gaps.shape[1]).T
         ends = gaps.reshape(-1, gaps.shape[2]).take(both, axis=0).reshape(len(owner), -1)
         return self._labeller.run(None, {"ends": ends})
 
@@ -166,7 +167,8 @@ class SpanPredictor:
         chain_logs, tag_logits = self._label(gaps, owner, start, end)
         chain = chain_logs.argmax(-1)
         tags = (tag_logits + self._fits[chain]).argmax(-1)
-        is_right = (np.exp(chain_logs) * self._akin[chain]).sum(-1)
+        is_right, has_kin = np.exp(chain_logs[np.arange(len(chain)), chain]), self._akin[chain]
+        is_right[has_kin] = (np.exp(chain_logs[has_kin]) * self._akin).sum(-1)
         confidence = self._decoding.calibrate(probability[owner, start, end] * is_right)
         return Brackets(starts[owner] + start, starts[owner] + end, chain, tags, confidence)
 
