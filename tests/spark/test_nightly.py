@@ -42,6 +42,7 @@ def test_the_input_cases_give_the_same_rows_as_tag(cli, spark, tmp_path):
     (folder / "it's 😀.txt").write_text(
         "😀 We left.\r\n\r\n" + "They 🎉 stayed here. " * (BLOCK_CHARS // 8)
     )
+    (folder / "endless.txt").write_text("the 🎉 café that we\nleft, " * 300)
     assert cli("tag-corpus", folder, "--warehouse", warehouse).code == 0
 
     def in_order(rows):
@@ -58,11 +59,13 @@ def test_the_input_cases_give_the_same_rows_as_tag(cli, spark, tmp_path):
         )
 
     register_views(spark, str(warehouse))
-    (row,) = spark.sql("""
-        SELECT count(*) AS tokens, count_if(t.text = substring(
-            s.text, int(t.char_start - s.char_start) + 1, int(t.char_end - t.char_start))) AS sliced
-        FROM tokens t JOIN sentences s USING (doc_id, sentence)""").collect()
-    assert row.tokens == row.sliced == last_run(warehouse)["tokens"]
+    for view in ("tokens", "constituents"):
+        (sliced,) = spark.sql(f"""
+            SELECT count_if(t.text = substring(
+                s.text, int(t.char_start - s.char_start) + 1, int(t.char_end - t.char_start)))
+            FROM {view} t JOIN sentences s USING (doc_id, sentence)""").first()
+        assert sliced == sum(len(row[view]) for row in stored)
+    assert last_run(warehouse)["tokens"] == sum(len(row["tokens"]) for row in stored)
 
 
 def test_nights_follow_the_corpus(cli, tmp_path):
