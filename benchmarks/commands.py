@@ -49,3 +49,8 @@ def run(bench: Bench) -> None:
             command("sql", "SELECT kind, count(*) FROM clauses GROUP BY kind", *warehouse),
         )
         report("`report` on them", command("report", *warehouse, "--out", f"{scratch}/report.html"))
+        command("tag-corpus", bench.endless(5), *warehouse)
+        report(
+            "`sql` on all constituents' text, with an endless sentence",
+            command("sql", "SELECT max(text) FROM constituents", *warehouse),
+        )

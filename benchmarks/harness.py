@@ -72,6 +72,11 @@ class Bench:
                 (folder / f"{number}.txt").write_text(text, "utf-8")
         return folder
 
+    def endless(self, times: int = 1) -> Path:
+        """One sentence of about 47,000 tokens, that many times over."""
+        parts = [" ".join(filter(str.isalpha, p.split())) for p in self.paragraphs(70_000)]
+        return self.file(f"endless-{times}.txt", lambda: ", ".join(parts * times))
+
     def model(self, layer: str, learner: str, corpus: str) -> Path:
         folder = self.scratch / f"{layer}-{learner}"
         if not folder.exists():

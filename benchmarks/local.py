@@ -55,14 +55,11 @@ def _formats(bench: Bench) -> None:
     records.to_csv(bench.scratch / "a.csv", index=False)
     records.to_parquet(bench.scratch / "a.parquet")
     (bench.scratch / "a.txt.gz").write_bytes(gzip.compress(text.read_bytes()))
-    endless = ", ".join(" ".join(filter(str.isalpha, p.split())) for p in bench.paragraphs(70_000))
     inputs = {
         **{name: bench.scratch / f"a.{name}" for name in ("jsonl", "csv", "parquet", "txt.gz")},
         "10,000 tiny files": bench.small_files(10_000, 30),
-        "one endless sentence": bench.file("endless.txt", lambda: endless),
-        "the same, five times as long": bench.file(
-            "endless5.txt", lambda: ", ".join([endless] * 5)
-        ),
+        "one endless sentence": bench.endless(),
+        "the same, five times as long": bench.endless(5),
     }
     for name, path in inputs.items():
         speed_row(f"{name} to jsonl", tokens_in(path), command("tag", path, cores=1))

@@ -112,9 +112,10 @@ def run(bench: Bench) -> None:
         interfaces = {
             "`tag`, one large file": (_tag, large),
             "`tag-corpus`, one large file": (night, large),
+            "one large file, starting its own Spark": (_tag_corpus, large),
             "`tag`, 10,000 files": (_tag, small),
             "`tag-corpus`, 10,000 files": (night, small),
-            "the same, starting its own Spark": (_tag_corpus, small),
+            "10,000 files, starting its own Spark": (_tag_corpus, small),
             "`add_sentences`": (frame, large),
             "SQL, `tag_sentences`": (sql, large),
         }

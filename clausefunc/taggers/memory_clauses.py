@@ -17,6 +17,7 @@ from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans, marks_of, pair_boundaries
 from clausefunc.taggers.learner import Learner, Training
 from clausefunc.taggers.model import Model, Parts
+from clausefunc.taggers.pieces import piece_offsets, too_long
 
 TASKS = ("starts", "ends")
 # The rows of the paper's tables. A vote names its members by row; "-" compresses chunks.
@@ -132,8 +133,9 @@ class MemoryTagger:
     def __call__(self, batch: Batch) -> Batch:
         windows = Windows(batch)
         starts, ends = (self.mark(task, windows) for task in TASKS)
-        clauses = pair_boundaries(starts, ends, batch.offsets)
-        return replace(batch, clauses=clauses, clause_starts=starts, clause_ends=ends)
+        # Clauses left open reach to the end, so an endless sentence would nest them ever deeper.
+        clauses, cut = pair_boundaries(starts, ends, piece_offsets(batch)), too_long(batch)
+        return replace(batch, clauses=clauses, clause_starts=starts, clause_ends=ends, cut=cut)
 
     def mark(self, task: str, windows: Windows) -> Mask:
         setup, context = self.settings.setup(task)

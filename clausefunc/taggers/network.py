@@ -24,11 +24,10 @@ from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
 from clausefunc.syntax.links import enclosing
 from clausefunc.syntax.selection import select
-from clausefunc.syntax.spelling import plain
 from clausefunc.taggers.learner import Learner, Training
 from clausefunc.taggers.model import Model, Parts
+from clausefunc.taggers.pieces import piece_offsets, too_long
 
-_PAUSES = {",": 1, ":": 2, "--": 2, ";": 3, ".": 4, "?": 4, "!": 4}
 _TAUGHT = Decoding(temperature=1.0, threshold=0.5, slope=0.8)  # it has its teacher's doubts
 
 
@@ -66,7 +65,7 @@ class _SpanTagger:
 
     def _inputs(self, batch: Batch) -> tuple[list[Floats], Ints, Ints]:
         rows = self._lexicon.rows(batch.words.names)
-        return [table.sums(rows) for table in self._tables], batch.words.codes, _pieces(batch)
+        return [table.sums(rows) for table in self._tables], batch.words.codes, piece_offsets(batch)
 
 
 class ClauseFinder(_SpanTagger):
@@ -75,7 +74,7 @@ class ClauseFinder(_SpanTagger):
     def __call__(self, batch: Batch) -> Batch:
         _, found = self._predictor.predict(*self._inputs(batch))
         clauses = Spans.nest(found.start, found.end, found.confidence)
-        return replace(batch, clauses=clauses, cut=_too_long(batch))
+        return replace(batch, clauses=clauses, cut=too_long(batch))
 
 
 class Parser(_SpanTagger):
@@ -93,7 +92,7 @@ class Parser(_SpanTagger):
         labels, parent = self._chain_labels[slot], enclosing(start, end)
         forest = Forest(start, end, found.confidence[span], labels, parent, tags)
         pos = batch.pos.replace(batch.pos.among([""]), Symbols(token_class, self._token_labels))
-        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=_too_long(batch))
+        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=too_long(batch))
 
     def weigh_tags(self, batch: Batch, candidates: Ints) -> Floats:
         """For each node of given trees, the chance of each bit set; zeros where it cannot say."""
@@ -115,25 +114,6 @@ class Parser(_SpanTagger):
         return chances
 
 
-def _too_long(batch: Batch) -> Mask:
-    return np.diff(batch.offsets) > MAX_TOKENS
-
-
-def _pieces(batch: Batch) -> Ints:
-    """Sentence offsets with further cuts, each after the strongest pause within reach."""
-    too_long = _too_long(batch)
-    if not too_long.any():
-        return batch.offsets
-    strength = batch.words.lookup(lambda word: _PAUSES.get(plain(word), 0))
-    cuts = []
-    for start, end in zip(batch.offsets[:-1][too_long], batch.offsets[1:][too_long], strict=True):
-        while end - start > MAX_TOKENS:
-            earliest = start + MAX_TOKENS // 4
-            start = earliest + 1 + strength[earliest : start + MAX_TOKENS // 2].argmax()
-            cuts.append(start)
-    return np.sort(np.concatenate([batch.offsets, cuts]))
-
-
 def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) -> Parts:
     from clausefunc.taggers.network_training import train_spans  # needs PyTorch
 
@@ -147,7 +127,7 @@ def _fit(training: Training, examples_of: Callable[[Batch], BracketExamples]) ->
 
 
 def _fits_chart(batch: Batch) -> Mask:
-    return (np.diff(batch.offsets) > 0) & ~_too_long(batch)
+    return (np.diff(batch.offsets) > 0) & ~too_long(batch)
 
 
 def _fit_member(member: str, training: Training) -> Parts:

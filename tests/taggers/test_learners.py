@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from clausefunc.errors import ClausefuncError
+from clausefunc.learners.chart import MAX_TOKENS
 from clausefunc.learners.neural.embedding import pretrained_pieces
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
+from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.taggers.model import MANIFEST, Model
 from clausefunc.taggers.pipeline import Pipeline, bundled
 from clausefunc.taggers.registry import LEARNERS, find_learner
@@ -42,6 +44,11 @@ def test_every_learner_learns_saves_and_tags_raw_tokens(learner, tmp_path):
     tagged = Pipeline({learner.layer: loaded}).tag(Batch.of_lists(rows))
     assert tagged.words.to_list() == rows[1]
     assert "" not in tagged.pos.to_list()
+    endless = Batch.of_lists([prepared(3, 200).words.to_list()])
+    tagged = Pipeline({learner.layer: loaded}).tag(endless)
+    spans = clause_spans(tagged)
+    assert tagged.cut.tolist() == [True]
+    assert max(spans.end - spans.start) <= MAX_TOKENS
 
 
 class Interrupting:
