@@ -10,6 +10,7 @@ from clausefunc.corpus.blocks import BLOCK_CHARS, Block, ReadOptions, Reject
 from clausefunc.corpus.records import TOO_LONG, Columns, read_lines
 from clausefunc.errors import InputError
 
+_DECODER = json.JSONDecoder(strict=False)
 _Line = tuple[int, int, dict[str, Any] | str]  # its number, its length, and a record or a reason
 
 
@@ -48,7 +49,7 @@ def _records(stream: TextIO) -> Iterator[_Line]:
 
 def _parse(text: str) -> dict[str, Any] | str:
     try:
-        record = json.loads(text, strict=False)
+        record = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         return f"this line is not JSON: {getattr(error, 'msg', 'it is too large')}"
     return record if isinstance(record, dict) else "this line is not a JSON object"
