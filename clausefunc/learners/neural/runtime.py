@@ -12,7 +12,7 @@ from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges
 from clausefunc.kernels import vector_kernel
 from clausefunc.learners import chart
 
-_TOKENS_PER_CALL = 768  # the states of that many stay in the processor's cache
+_TOKENS_PER_CALL = 1536  # more gain nothing, and take memory
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -176,7 +176,7 @@ class SpanPredictor:
 def _equally_long(offsets: Ints) -> Iterator[tuple[Ints, int]]:
     """The starts of sentences of one length at a time, so that there is no padding."""
     lengths = offsets[1:] - offsets[:-1]
-    for length in np.unique(lengths[lengths > 0]).tolist():
+    for length in sorted(set(lengths.tolist()) - {0}):
         starts = offsets[:-1][lengths == length]
         at_once = 6 * max(_TOKENS_PER_CALL // length // 6, 2)  # its kernels take 6 rows at a time
         for first in range(0, len(starts), at_once):
