@@ -70,10 +70,9 @@ def _into_delta(
 
 def _compare(cases: dict[str, tuple[Interface, Path]], tiny: Path, rounds: int) -> None:
     runs = defaultdict(list)
-    for interface, _ in cases.values():
-        interface(tiny)
     for _ in range(rounds):
         for name, (interface, path) in cases.items():
+            interface(tiny)  # Spark ends idle workers, and restarting them would count as start-up
             start_up, result = interface(tiny).seconds, interface(path)
             runs[name].append((start_up, result.seconds - start_up, result.megabytes))
     for name, (_, path) in cases.items():
