@@ -57,7 +57,9 @@ def find_changes(
     met = keep(_compare(blocks, refused, warehouse.read("documents"), generation, options))
     # A document with rejects is parsed again even if unchanged, so that its source's list is whole.
     to_parse = met.where("not is_broken and (not is_unchanged or had_rejects)")
-    wanted = blocks.join(to_parse.select("doc_id"), "doc_id", "left_semi")
+    ids = keep(to_parse.select("doc_id"))
+    ids.count()  # knowing that they are few, Spark broadcasts them and does not shuffle all text
+    wanted = blocks.join(ids, "doc_id", "left_semi")
     survey = keep(_survey(spread(wanted, tasks), options))
 
     totals = survey.groupBy("doc_id").agg(

@@ -45,6 +45,7 @@ _LOCAL = {
     "spark.driver.memory": "2g",
     "spark.driver.extraJavaOptions": " ".join(_JVM_OPTIONS),
     "spark.ui.enabled": "false",
+    "spark.sql.inMemoryColumnarStorage.compressed": "false",  # ids and texts do not repeat
     # The defaults, 200 and 50, make every small query slow.
     "spark.sql.shuffle.partitions": str(_CORES),
     "spark.databricks.delta.snapshotPartitions": "1",
