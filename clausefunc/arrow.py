@@ -1,6 +1,6 @@
 """Between NumPy's arrays and Arrow's, by way of their buffers.
 
-`pa.array` and the compute functions take ten microseconds to start, and a row needs a hundred
+`pa.array` and the compute functions take ten microseconds to start, and a row needs dozens of
 arrays. For a batch of one sentence, that would be more than the network takes.
 """
 
@@ -19,7 +19,7 @@ _MAX_STRING_BYTES = 2**31 - 1
 
 
 def from_numpy(values: NDArray[Any], kind: pa.DataType, valid: Mask | None = None) -> pa.Array:
-    is_mask = values.dtype == np.bool_
+    is_mask = pa.types.is_boolean(kind)
     data = _bitmap(values) if is_mask else pa.py_buffer(values.astype(_DTYPES[kind.id]))
     return pa.Array.from_buffers(kind, len(values), [_bitmap(valid), data])
 

@@ -118,9 +118,6 @@ def _scan_runs(data: Bytes, table: Ints) -> int:
         point = int(data[at])
         if point & 0xC0 == 0x80:
             continue
-        if in_run and 0x20 < point < 0x7F:
-            char += 1
-            continue
         if point >= 0xE0:
             point = (point & 0x1F) << 12 | (data[at + 1] & 0x3F) << 6 | data[at + 2] & 0x3F
         elif point >= 0xC0:

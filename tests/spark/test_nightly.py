@@ -60,11 +60,11 @@ def test_the_input_cases_give_the_same_rows_as_tag(cli, spark, tmp_path):
 
     register_views(spark, str(warehouse))
     for view in ("tokens", "constituents"):
-        (sliced,) = spark.sql(f"""
-            SELECT count_if(t.text = substring(
+        rows, sliced = spark.sql(f"""
+            SELECT count(*), count_if(t.text = substring(
                 s.text, int(t.char_start - s.char_start) + 1, int(t.char_end - t.char_start)))
             FROM {view} t JOIN sentences s USING (doc_id, sentence)""").first()
-        assert sliced == sum(len(row[view]) for row in stored)
+        assert rows == sliced == sum(len(row[view]) for row in stored)
     assert last_run(warehouse)["tokens"] == sum(len(row["tokens"]) for row in stored)
 
 

@@ -98,7 +98,7 @@ class SpanPredictor:
 
         `fits` (chain, tags) is 0 where the two go together and -inf where not.
 
-        `akin` marks the chains of which one in place of another does not make a prediction wrong.
+        `akin` marks the chains that may stand for one another without making a prediction wrong.
         """
         self._encoders, self._labeller = list(map(open_session, encoders)), open_session(labeller)
         self._fits, self._akin, self._decoding = fits, akin, decoding
