@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.alignment import Aligned, documents
 from benchmarks.harness import Bench, batch_of, header, row
-from clausefunc.corpus import formats
-from clausefunc.corpus.blocks import Block, ReadOptions
-from clausefunc.corpus.rows import sentence_rows
+from clausefunc.reading import formats
+from clausefunc.reading.blocks import Block, ReadOptions
+from clausefunc.results.rows import sentence_rows
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CLAUSE_LABELS, tags_in
 from clausefunc.taggers.pipeline import Pipeline

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Bench, header, row
 from clausefunc.cli.outputs import OUTPUTS
-from clausefunc.corpus.blocks import Parsed, ReadOptions
-from clausefunc.corpus.paths import find_files
-from clausefunc.corpus.reading import read
 from clausefunc.learners.neural.export import to_onnx
 from clausefunc.learners.neural.runtime import open_session
+from clausefunc.reading.blocks import Parsed, ReadOptions
+from clausefunc.reading.files import read
+from clausefunc.reading.paths import find_files
 from clausefunc.storage import Storage
 from clausefunc.taggers.pipeline import Pipeline, bundled
 

@@ -15,9 +15,9 @@ from threading import Event, Thread
 import psutil
 
 from clausefunc.cli.tally import Tally
-from clausefunc.corpus.blocks import Parsed, ReadOptions
-from clausefunc.corpus.paths import find_files
-from clausefunc.corpus.reading import read
+from clausefunc.reading.blocks import Parsed, ReadOptions
+from clausefunc.reading.files import read
+from clausefunc.reading.paths import find_files
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 

@@ -10,8 +10,8 @@ import spacy
 
 from benchmarks.alignment import Aligned, documents
 from benchmarks.harness import Bench, header, row
-from clausefunc.corpus import formats
-from clausefunc.corpus.blocks import Block, ReadOptions
+from clausefunc.reading import formats
+from clausefunc.reading.blocks import Block, ReadOptions
 
 Spans = Iterable[tuple[int, int]]
 Splitter = Callable[[str], tuple[Iterable[int], Spans | None]]  # sentence starts, and tokens

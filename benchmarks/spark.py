@@ -15,7 +15,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from benchmarks.harness import Bench, Measured, command, header, measuring, row, tokens_in
-from clausefunc.spark import add_sentences, nightly, register_functions
+from clausefunc.spark import add_sentences, register_functions
+from clausefunc.spark.nightly import job
 from clausefunc.spark.session import open_session
 from clausefunc.spark.sources import parallelism
 
@@ -46,7 +47,7 @@ def _tag_corpus(path: Path) -> Measured:
 def _night(spark: SparkSession, scratch: Path) -> Interface:
     def night(path: Path) -> Measured:
         with tempfile.TemporaryDirectory(dir=scratch) as warehouse, measuring() as result:
-            nightly.tag_corpus(spark, warehouse, nightly.Request([str(path)]))
+            job.tag_corpus(spark, warehouse, job.Request([str(path)]))
         return result
 
     return night

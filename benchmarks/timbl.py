@@ -13,7 +13,7 @@ from benchmarks.harness import Bench, batch_of, header, process, row
 from clausefunc.features.coding import Coding
 from clausefunc.learners.memory import Memory
 from clausefunc.syntax.selection import folds_of, select
-from clausefunc.taggers.memory_clauses import ROWS, Windows
+from clausefunc.taggers.papers.memory_clauses import ROWS, Windows
 
 _SAMPLE = 600
 

@@ -12,7 +12,7 @@ from clausefunc.features.coding import Coding
 from clausefunc.features.nodes import paper_features
 from clausefunc.scoring.measures import measure
 from clausefunc.syntax.labels import CATEGORIES, tag_of
-from clausefunc.taggers.tree_functions import CategoryTree, TreeSettings, category_bits
+from clausefunc.taggers.papers.tree_functions import CategoryTree, TreeSettings, category_bits
 
 _J48 = ["java", "-Xmx12g", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48"]
 

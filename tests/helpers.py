@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausefunc.corpus import formats
-from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
-from clausefunc.corpus.paths import find_files
-from clausefunc.corpus.reading import read
+from clausefunc.reading import formats
+from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.reading.files import read
+from clausefunc.reading.paths import find_files
 from clausefunc.scoring.evaluation import confusions, evaluate
 from clausefunc.scoring.measures import measure
 from clausefunc.storage import Storage

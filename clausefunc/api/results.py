@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import pyarrow as pa
 
-from clausefunc.corpus import html
+from clausefunc.writing import html
 
 if TYPE_CHECKING:
     import nltk

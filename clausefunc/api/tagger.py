@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from clausefunc.api.results import Document, Sentence
-from clausefunc.corpus.blocks import ReadOptions
-from clausefunc.corpus.rows import sentence_rows
 from clausefunc.errors import InputError
+from clausefunc.reading.blocks import ReadOptions
+from clausefunc.results.rows import sentence_rows
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.taggers.pipeline import Pipeline

@@ -60,7 +60,7 @@ def evaluate(
         print_scores(evaluation.score_rows(results, {"grid": labels["grid"]}, per_tag=per_tag))
     if warehouse:
         from clausefunc.spark.runs import recorded
-        from clausefunc.spark.scores import record_evaluation
+        from clausefunc.spark.training.scores import record_evaluation
         from clausefunc.spark.warehouse import Warehouse
 
         with o.session(conf, verbose) as spark:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from clausefunc.cli import options as o
 from clausefunc.cli.printing import print_scores
 from clausefunc.cli.starter import starter_folder
-from clausefunc.corpus.limits import MAX_REJECTED_SHARE
+from clausefunc.reading.limits import MAX_REJECTED_SHARE
 
 
 def experiment(
@@ -29,8 +29,8 @@ def experiment(
     clausefunc experiment conf/function-tables.toml --data corpora --warehouse results
     """
     from clausefunc.experiments.conf import load_experiment
-    from clausefunc.spark.experiments import run_experiment
     from clausefunc.spark.session import storage_of
+    from clausefunc.spark.training.experiments import run_experiment
 
     packaged = {path.stem: str(path) for path in starter_folder("conf").glob("*.toml")}
     options = o.read_options(None, encoding)

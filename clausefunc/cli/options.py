@@ -11,7 +11,7 @@ from clausefunc.errors import UsageError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-    from clausefunc.corpus.blocks import ReadOptions
+    from clausefunc.reading.blocks import ReadOptions
 
 Paths = Annotated[list[str], Argument(metavar="PATH", help="Files, folders, globs or URIs.")]
 OptionalPaths = Annotated[
@@ -62,12 +62,14 @@ def read_options(
     keep_columns: Sequence[str] | None = None,
     sentence_per_line: bool = False,
 ) -> "ReadOptions":
-    from clausefunc.corpus.blocks import ReadOptions
-    from clausefunc.corpus.reading import check_options
+    from clausefunc.reading.blocks import ReadOptions
+    from clausefunc.reading.files import check_options
+    from clausefunc.results.schema import row_schema
 
     kept = [name.strip() for names in keep_columns or () for name in names.split(",")]
     options = ReadOptions(format, encoding, text_column, id_column, (*kept,), sentence_per_line)
     check_options(options)
+    row_schema(options.keep_columns)
     return options
 
 

@@ -10,10 +10,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clausefunc.corpus import columns, html, terminal, tree_writer
-from clausefunc.corpus.blocks import Parsed
-from clausefunc.corpus.json_writer import to_json_lines
+from clausefunc.reading.blocks import Parsed
+from clausefunc.results import tree_text
 from clausefunc.taggers.pipeline import Pipeline
+from clausefunc.writing import conll, html, terminal
+from clausefunc.writing.json_lines import to_json_lines
 
 
 def _write_strings(batches: Iterable[list[pa.StringArray]]) -> None:
@@ -38,11 +39,11 @@ def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.S
 
 
 def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
-    return _as_lines(tree_writer.write(pipeline.tag(parsed.batch)))
+    return _as_lines(tree_text.write(pipeline.tag(parsed.batch)))
 
 
 def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
-    return _as_lines(columns.write(pipeline.tag(parsed.batch, trees=False)))
+    return _as_lines(conll.write(pipeline.tag(parsed.batch, trees=False)))
 
 
 def _rows(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.RecordBatch:

@@ -49,8 +49,8 @@ def tag(
         raise UsageError("give a PATH, or pipe text in; see clausefunc tag --help")
     skip_slow_imports()
     from clausefunc.cli.outputs import OUTPUTS
-    from clausefunc.corpus.paths import find_files
-    from clausefunc.corpus.reading import read
+    from clausefunc.reading.files import read
+    from clausefunc.reading.paths import find_files
     from clausefunc.storage import Storage
     from clausefunc.taggers.pipeline import Pipeline
 

@@ -11,7 +11,7 @@ from typer import Exit
 from clausefunc.errors import ClausefuncError
 
 if TYPE_CHECKING:
-    from clausefunc.corpus.blocks import Parsed, ReadOptions, Reject
+    from clausefunc.reading.blocks import Parsed, ReadOptions, Reject
     from clausefunc.storage import Storage
     from clausefunc.syntax.batch import Batch
 
@@ -26,7 +26,7 @@ class Tally:
         self.rejects = 0
 
     def watch(self, items: Iterable["Parsed | Reject"]) -> Iterator["Parsed"]:
-        from clausefunc.corpus.blocks import Reject
+        from clausefunc.reading.blocks import Reject
 
         tokens, reported = 0, time.monotonic()
         for item in items:
@@ -43,8 +43,8 @@ class Tally:
     def read_whole(
         self, paths: Sequence[str], options: "ReadOptions", storage: "Storage"
     ) -> "Batch":
-        from clausefunc.corpus.paths import find_files
-        from clausefunc.corpus.reading import read
+        from clausefunc.reading.files import read
+        from clausefunc.reading.paths import find_files
         from clausefunc.syntax.selection import concat
 
         parts = self.watch(read(find_files(paths, storage), options, storage))

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from clausefunc.cli import options as o
 from clausefunc.cli.printing import print_scores
 from clausefunc.cli.tally import Tally
-from clausefunc.corpus.limits import MAX_REJECTED_SHARE
+from clausefunc.reading.limits import MAX_REJECTED_SHARE
 
 
 class Layer(StrEnum):
@@ -59,14 +59,14 @@ def train(
     clausefunc train parser my-trees/ --from bundled --set epochs=5 --out my-parser
     """
     from clausefunc.scoring.evaluation import evaluate, score_rows
-    from clausefunc.spark import training
     from clausefunc.spark.runs import recorded
-    from clausefunc.spark.scores import record_evaluation
     from clausefunc.spark.session import storage_of
+    from clausefunc.spark.training import job
+    from clausefunc.spark.training.scores import record_evaluation
     from clausefunc.spark.warehouse import Warehouse
     from clausefunc.taggers.pipeline import Pipeline
 
-    request = training.Request(
+    request = job.Request(
         layer=layer.value,
         paths=paths,
         out=out,
@@ -83,7 +83,7 @@ def train(
     with o.session(conf, verbose) as spark:
         scored_on = dev or (paths if warehouse else None)
         gold = scored_on and Tally().read_whole(scored_on, request.options, storage_of(spark))
-        model = training.train(spark, request)
+        model = job.train(spark, request)
         if not gold:
             return
         results = list(evaluate(Pipeline({model.layer: model}), gold))

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from clausefunc.cli import options as o
 from clausefunc.cli.printing import PRINTERS
-from clausefunc.corpus.limits import MAX_REJECTED_SHARE
 from clausefunc.errors import UsageError
+from clausefunc.reading.limits import MAX_REJECTED_SHARE
 
 _log = getLogger(__name__)
 
@@ -49,9 +49,9 @@ def tag_corpus(
     clausefunc tag-corpus articles/ --warehouse warehouse
     clausefunc tag-corpus posts.jsonl.gz --warehouse warehouse --keep-columns date,author
     """
-    from clausefunc.spark import nightly
+    from clausefunc.spark.nightly import job
 
-    request = nightly.Request(
+    request = job.Request(
         paths=paths or (),
         tables=table or (),
         models=model or (),
@@ -67,7 +67,7 @@ def tag_corpus(
         slice_bytes=max(int(slice_mb * 1e6), 1) if slice_mb else None,
     )
     with o.session(conf, verbose) as spark:
-        nightly.tag_corpus(spark, warehouse, request)
+        job.tag_corpus(spark, warehouse, request)
 
 
 def sql(
@@ -89,7 +89,7 @@ def sql(
     """
     if to not in PRINTERS:
         raise UsageError(f"--to must be one of {', '.join(PRINTERS)}")
-    from clausefunc.spark.queries import run_query
+    from clausefunc.spark.query.statements import run_query
 
     warehouses = {f"{name}_": folder for name, folder in o.pairs(also, "--also").items()}
     with o.session(conf, verbose) as spark:
@@ -108,7 +108,7 @@ def report(
     clausefunc report --warehouse warehouse --out report.html
     """
     from clausefunc.report.page import render
-    from clausefunc.spark.overview import overview
+    from clausefunc.spark.query.overview import overview
     from clausefunc.spark.warehouse import Warehouse
     from clausefunc.storage import normalise
 
@@ -146,7 +146,7 @@ def register(
     \b
     clausefunc register --warehouse warehouse --schema news
     """
-    from clausefunc.spark.views import register_in_catalog
+    from clausefunc.spark.query.views import register_in_catalog
     from clausefunc.spark.warehouse import Warehouse
 
     # Spark's default catalog would forget the names when this command ends.

@@ -14,7 +14,7 @@ from clausefunc.scoring.outcomes import of_marks
 from clausefunc.settings import override
 from clausefunc.syntax.batch import Batch, Spans
 from clausefunc.syntax.clause_spans import clause_spans, marks_of, pair_boundaries
-from clausefunc.taggers.memory_clauses import (
+from clausefunc.taggers.papers.memory_clauses import (
     ROWS,
     TASKS,
     Classifier,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from clausefunc.corpus.paths import File, find_files
 from clausefunc.errors import ClausefuncError, UsageError
 from clausefunc.experiments import clause_grids, function_grids, learner_grid
 from clausefunc.experiments.grid import Grid
+from clausefunc.reading.paths import File, find_files
 from clausefunc.settings import build
 from clausefunc.storage import Storage, normalise
 

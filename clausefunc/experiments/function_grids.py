@@ -15,7 +15,12 @@ from clausefunc.scoring.outcomes import Outcomes, of_items
 from clausefunc.settings import override
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CATEGORIES, tag_of
-from clausefunc.taggers.tree_functions import LEARNER, CategoryTree, TreeSettings, category_bits
+from clausefunc.taggers.papers.tree_functions import (
+    LEARNER,
+    CategoryTree,
+    TreeSettings,
+    category_bits,
+)
 
 
 @dataclass(frozen=True, kw_only=True)

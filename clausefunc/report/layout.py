@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clausefunc.syntax.labels import CATEGORIES
-from clausefunc.taggers.memory_clauses import ROWS
+from clausefunc.taggers.papers.memory_clauses import ROWS
 
 Score = Mapping[str, Any]
 _TASKS = {"starts": "starts (part 1)", "ends": "ends (part 2)", "clauses": "clauses (part 3)"}

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from clausefunc.corpus.drawing import Row
-from clausefunc.corpus.html import templates
 from clausefunc.report import charts
 from clausefunc.report.layout import score_tables
+from clausefunc.writing.drawing import Row
+from clausefunc.writing.html import templates
 
 _DEEPEST_SHOWN = 6
 

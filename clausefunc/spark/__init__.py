@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clausefunc.spark.functions import add_sentences, register_functions
+    from clausefunc.spark.query.views import register_views
     from clausefunc.spark.transformer import ClauseTagger
-    from clausefunc.spark.views import register_views
 
 __all__ = ["ClauseTagger", "add_sentences", "register_functions", "register_views"]
-_MODULES = {"ClauseTagger": "transformer", "register_views": "views"}
+_MODULES = {"ClauseTagger": "transformer", "register_views": "query.views"}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,9 +15,9 @@ from pyspark.sql.pandas.types import from_arrow_type
 
 from clausefunc.arrays import offsets_of, owners
 from clausefunc.arrow import lists
-from clausefunc.corpus.blocks import ReadOptions
-from clausefunc.corpus.schema import CLAUSE, SENTENCE
 from clausefunc.errors import UsageError
+from clausefunc.reading.blocks import ReadOptions
+from clausefunc.results.schema import CLAUSE, SENTENCE
 from clausefunc.spark.session import storage_of
 from clausefunc.spark.sources import quoted
 from clausefunc.taggers.pipeline import Pipeline

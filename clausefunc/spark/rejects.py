@@ -7,8 +7,8 @@ from logging import getLogger
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from clausefunc.corpus.blocks import Reject
 from clausefunc.errors import ClausefuncError
+from clausefunc.reading.blocks import Reject
 from clausefunc.spark.warehouse import Warehouse
 
 _log = getLogger(__name__)

@@ -12,12 +12,12 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from clausefunc.corpus import formats
-from clausefunc.corpus.blocks import Block, Parsed, ReadOptions, Reject
-from clausefunc.corpus.paths import File
-from clausefunc.corpus.reading import BATCH_CHARS, gather, scan_file
-from clausefunc.corpus.records import Columns
 from clausefunc.errors import ClausefuncError, InputError
+from clausefunc.reading import formats
+from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.reading.files import BATCH_CHARS, gather, scan_file
+from clausefunc.reading.paths import File
+from clausefunc.reading.records.fields import Columns
 from clausefunc.spark.session import storage_of
 from clausefunc.spark.warehouse import local_frame
 

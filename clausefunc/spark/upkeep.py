@@ -5,8 +5,8 @@ from pyspark.sql import SparkSession
 from clausefunc.errors import UsageError
 from clausefunc.spark.progress import showing
 from clausefunc.spark.runs import recorded
-from clausefunc.spark.tables import TABLES
 from clausefunc.spark.warehouse import Warehouse
+from clausefunc.warehouse.tables import TABLES
 
 SAFE_DAYS = 7
 # A changed document costs a rewrite of its file, so files stay well below Delta's 1 GiB.

@@ -15,13 +15,13 @@ from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from clausefunc.corpus.paths import DELTA_LOG, WAREHOUSE_FILE
 from clausefunc.errors import ClausefuncError
-from clausefunc.spark.lock import Check, locked
+from clausefunc.reading.paths import DELTA_LOG, WAREHOUSE_FILE
 from clausefunc.spark.session import storage_of
-from clausefunc.spark.tables import TABLES
 from clausefunc.storage import as_uri, normalise
 from clausefunc.taggers.model import Model
+from clausefunc.warehouse.lock import Check, locked
+from clausefunc.warehouse.tables import TABLES
 
 FORMAT = 1
 _COMMIT = re.compile(r"(\d{20})\.json")

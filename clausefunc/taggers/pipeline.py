@@ -11,18 +11,18 @@ import numpy as np
 import pyarrow as pa
 
 from clausefunc.arrays import Ints
-from clausefunc.corpus.blocks import Parsed
-from clausefunc.corpus.rows import document_rows
 from clausefunc.errors import UsageError
+from clausefunc.reading.blocks import Parsed
+from clausefunc.results.rows import document_rows
 from clausefunc.storage import Storage, normalise
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.chunks import chunks_from_trees
 from clausefunc.syntax.labels import CATEGORIES, bits_of
-from clausefunc.taggers.function_network import NodeTagger
+from clausefunc.taggers.functions.network import NodeTagger
 from clausefunc.taggers.learner import Need, Tagger
 from clausefunc.taggers.model import Model
-from clausefunc.taggers.network import Parser
 from clausefunc.taggers.registry import find_learner
+from clausefunc.taggers.spans.network import Parser
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 BUNDLED_LAYERS = ("parser", "functions")

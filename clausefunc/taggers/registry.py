@@ -3,12 +3,14 @@
 from importlib.util import find_spec
 
 from clausefunc.errors import ClausefuncError, UsageError
-from clausefunc.taggers import function_network, memory_clauses, network, tree_functions
+from clausefunc.taggers.functions import network as function_network
 from clausefunc.taggers.learner import Learner
+from clausefunc.taggers.papers import memory_clauses, tree_functions
+from clausefunc.taggers.spans import network as span_network
 
 LEARNERS = (
-    network.PARSER,
-    network.CLAUSES,
+    span_network.PARSER,
+    span_network.CLAUSES,
     memory_clauses.LEARNER,
     function_network.LEARNER,
     tree_functions.LEARNER,

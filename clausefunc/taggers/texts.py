@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from clausefunc.arrow import lists
-from clausefunc.corpus import formats
-from clausefunc.corpus.blocks import Block, ReadOptions, Reject, find_undecodable
-from clausefunc.corpus.limits import MAX_RECORD_CHARS
-from clausefunc.corpus.reading import gather
-from clausefunc.corpus.records import TOO_LONG
-from clausefunc.corpus.rows import sentence_rows
+from clausefunc.reading import formats
+from clausefunc.reading.blocks import Block, ReadOptions, Reject, find_undecodable
+from clausefunc.reading.files import gather
+from clausefunc.reading.limits import MAX_RECORD_CHARS
+from clausefunc.reading.records.fields import TOO_LONG
+from clausefunc.results.rows import sentence_rows
 from clausefunc.taggers.pipeline import Pipeline
 
 Syntax = Literal["text", "trees"]

@@ -17,10 +17,10 @@ import pyspark
 import pytest
 from deltalake import DeltaTable
 from pyarrow import fs
+from tests.spark.training.test_training import GRIDS
 
 from clausefunc.storage import Storage
 from tests.helpers import ROOT, fit, read_batch
-from tests.spark.test_training import GRIDS
 
 pytestmark = pytest.mark.cluster
 TOOLS = Path(sys.executable).parent
@@ -226,7 +226,9 @@ def test_spark_connect(start):
     script = f"""
 from pyspark.ml import Pipeline
 from pyspark.sql import SparkSession
-from clausefunc.spark import ClauseTagger, add_sentences, register_functions
+from clausefunc.spark import ClauseTagger
+from clausefunc.spark import add_sentences
+from clausefunc.spark import register_functions
 
 builder = SparkSession.builder.remote("local[1]")
 spark = builder.config("spark.connect.grpc.binding.address", "{HOST}").getOrCreate()

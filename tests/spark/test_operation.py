@@ -12,8 +12,8 @@ import pytest
 from deltalake import DeltaTable
 
 from clausefunc.errors import BusyError
-from clausefunc.spark.lock import lease
 from clausefunc.storage import Storage
+from clausefunc.warehouse.lock import lease
 from tests.helpers import ROOT
 
 SUBMIT = [

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from clausefunc.corpus.rows import sentence_rows
+from clausefunc.results.rows import sentence_rows
 from tests.helpers import trees
 
 

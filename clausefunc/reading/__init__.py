@@ -1,0 +1,1 @@
+"""From files to batches, with a folder for each family of formats."""

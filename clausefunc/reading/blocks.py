@@ -1,0 +1,170 @@
+"""Reading has two steps, so that Spark can put a shuffle between them.
+
+A *scan* runs through a file once and cuts it into blocks: a small document, or a part of a large
+one that ends where a sentence does. *Parsing* turns any blocks of one format into a batch.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TextIO
+
+import numpy as np
+
+from clausefunc.arrays import Bytes, Ints, offsets_of
+from clausefunc.errors import InputError
+from clausefunc.reading.limits import MAX_RECORD_CHARS
+from clausefunc.syntax.batch import Batch
+
+BLOCK_CHARS = 200_000
+UNDECODABLE = (
+    "a byte here is not text in this encoding; name the right one, as in --encoding cp1252"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None  # found from the name and the content, if not given
+    encoding: str = "utf-8"
+    text_column: str | None = None
+    id_column: str | None = None
+    keep_columns: tuple[str, ...] = ()
+    sentence_per_line: bool = False
+    keep_traces: bool = False  # as tokens; only the function paper's experiments want that
+
+
+@dataclass(frozen=True)
+class Block:
+    source: str  # the file or table
+    syntax: str  # the format that parses `text`, and after a colon what else it must know
+    text: str
+    line: int = 1
+    record_id: str | None = None  # of a record or a section; None for a whole file
+    piece: int = 0  # among the blocks of its document
+    char_offset: int = 0  # of `text` in its document
+    first_sentence: int = 1  # known only once the earlier pieces are parsed
+    fields: Mapping[str, str | None] = field(default_factory=dict)
+
+    @property
+    def doc_id(self) -> str:
+        return document_id(self.source, self.record_id)
+
+    @property
+    def is_record(self) -> bool:
+        return self.syntax == "text:record"
+
+
+@dataclass(frozen=True)
+class Reject:
+    source: str
+    line: int
+    reason: str
+    doc_id: str | None = None  # None where the damage hides which document it is in
+    fatal: bool = False  # the rest of the file could not be read
+    transient: bool = False  # another try may succeed, although the file is the same
+
+    def __str__(self) -> str:
+        return f"{self.source.removeprefix('file://')}:{self.line}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """The sentences of some blocks, and where each came from."""
+
+    blocks: Sequence[Block]
+    batch: Batch
+    block: Ints  # for each sentence
+    place: Ints  # in its block, from 0; a rejected sentence leaves a gap
+    places: Ints  # for each block, how many it has
+    rejects: Sequence[Reject]
+
+    @classmethod
+    def of(
+        cls, blocks: Sequence[Block], batch: Batch, block: Ints, kept: Ints, rejects: list[Reject]
+    ) -> "Parsed":
+        """`block` is for all sentences that were met, and `kept` says which are in the batch."""
+        places = np.bincount(block, minlength=len(blocks))
+        place = np.arange(len(block)) - offsets_of(places)[block]
+        return cls(blocks, batch, block[kept], place[kept], places, rejects)
+
+    @property
+    def numbers(self) -> Ints:
+        """Of the sentences in their documents, from 1."""
+        return np.array([block.first_sentence for block in self.blocks])[self.block] + self.place
+
+
+def document_id(source: str, record_id: str | None) -> str:
+    """A "#" in a file's name is escaped, so that no file's id can equal a record's."""
+    escaped = source.replace("%", "%25").replace("#", "%23")
+    return escaped if record_id is None else f"{escaped}#{record_id}"
+
+
+class Joined:
+    """The texts of some blocks as one array of UTF-8, each followed by a blank line."""
+
+    def __init__(self, blocks: Sequence[Block], prepare: Callable[[str], str] = str) -> None:
+        encoded = [(prepare(block.text) + "\n\n").encode() for block in blocks]
+        self.blocks = blocks
+        self.offsets = offsets_of([len(text) for text in encoded])
+        self.data: Bytes = np.frombuffer(bytearray().join(encoded), np.uint8)
+
+    @cached_property
+    def _newlines(self) -> Ints:
+        return np.flatnonzero(self.data == ord("\n"))
+
+    def block_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+    def reject(self, position: int, reason: str) -> Reject:
+        index = int(self.block_at(np.array(position)))
+        before, upto = np.searchsorted(self._newlines, [self.offsets[index], position])
+        block = self.blocks[index]
+        line = block.line + (0 if block.is_record else int(upto - before))
+        return Reject(block.source, line, reason, block.doc_id)
+
+
+def with_newlines(text: str) -> str:
+    """Every kind of line end as "\\n"."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def count_lines(text: str) -> int:
+    return with_newlines(text).count("\n")
+
+
+def find_undecodable(text: str) -> re.Match[str] | None:
+    """Files are decoded with "surrogateescape", which marks each bad byte where it stands."""
+    return None if text.isascii() else _SURROGATE.search(text)
+
+
+def read_pieces(stream: TextIO) -> Iterator[str]:
+    line, ended_in_return = 1, False
+    while piece := stream.read(BLOCK_CHARS):
+        line -= ended_in_return and piece[0] == "\n"
+        if bad := find_undecodable(piece):
+            raise InputError(UNDECODABLE, line + count_lines(piece[: bad.start()]))
+        line, ended_in_return = line + count_lines(piece), piece[-1] == "\r"
+        yield piece
+
+
+def cut(pieces: Iterable[str], last_boundary: Callable[[str], int]) -> Iterator[tuple[str, int]]:
+    """Regroup text into parts that end at boundaries, each with its first line's number.
+
+    `last_boundary` gives the last position in a text where a sentence surely starts, or 0.
+    """
+    pending, line, wanted = "", 1, BLOCK_CHARS
+    for piece in pieces:
+        pending += piece
+        if len(pending) < wanted:
+            continue
+        if boundary := last_boundary(pending):
+            part, pending = pending[:boundary], pending[boundary:]
+            yield part, line
+            line += count_lines(part)
+        elif len(pending) > MAX_RECORD_CHARS:
+            raise InputError(f"no sentence ends within {MAX_RECORD_CHARS:,} characters", line)
+        # Doubling keeps the search linear when boundaries are far apart.
+        wanted = min(max(BLOCK_CHARS, 2 * len(pending)), MAX_RECORD_CHARS + 1)
+    yield pending, line

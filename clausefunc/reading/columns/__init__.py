@@ -1,0 +1,1 @@
+"""One token a line, as the CoNLL tasks have it."""

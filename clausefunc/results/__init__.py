@@ -1,0 +1,1 @@
+"""From tagged batches to rows, and the definition of every column."""

@@ -1,0 +1,1 @@
+"""The nightly job, a file for each step."""

@@ -1,0 +1,1 @@
+"""The network that gives function tags to the nodes of given trees."""

@@ -1,0 +1,1 @@
+"""Networks that bracket a sentence: the parsers, and the clause finder."""

@@ -1,0 +1,1 @@
+"""What a warehouse is, as far as that needs no Spark."""
