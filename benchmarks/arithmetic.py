@@ -12,11 +12,12 @@ from benchmarks.harness import Bench, header, row
 from clausefunc.cli.outputs import OUTPUTS
 from clausefunc.learners.neural.export import to_onnx
 from clausefunc.learners.neural.runtime import open_session
+from clausefunc.models import bundled
 from clausefunc.reading.blocks import Parsed, ReadOptions
 from clausefunc.reading.files import read
 from clausefunc.reading.paths import find_files
 from clausefunc.storage import Storage
-from clausefunc.taggers.pipeline import Pipeline, bundled
+from clausefunc.taggers.pipeline import Pipeline
 
 _SIDE = 1024
 

@@ -1,5 +1,6 @@
 """Clauses and function tags for English. For Spark, see `clausefunc.spark`."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,9 @@ from clausefunc.errors import ClausefuncError, InputError
 if TYPE_CHECKING:
     from clausefunc.api.results import Clause, Document, Sentence
     from clausefunc.api.tagger import Tagger, load
+
+# ONNX Runtime reports to its maker unless this is set before its first import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["Clause", "ClausefuncError", "Document", "InputError", "Sentence", "Tagger", "load"]
 

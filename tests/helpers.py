@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clausefunc.models import Model
 from clausefunc.reading import formats
-from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject, Syntax
 from clausefunc.reading.files import read
 from clausefunc.reading.paths import find_files
 from clausefunc.scoring.evaluation import confusions, evaluate
@@ -15,7 +16,6 @@ from clausefunc.scoring.measures import measure
 from clausefunc.storage import Storage
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers.learner import Training
-from clausefunc.taggers.model import Model
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import find_learner
 
@@ -47,7 +47,7 @@ def read_batch(*paths, **options):
 
 
 def parse(syntax, text, **options):
-    return formats.parse([Block("test", syntax, text)], ReadOptions(**options))
+    return formats.parse([Block("test", Syntax.decode(syntax), text)], ReadOptions(**options))
 
 
 def trees(text, **options):

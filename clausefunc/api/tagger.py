@@ -7,12 +7,12 @@ import numpy as np
 
 from clausefunc.api.results import Document, Sentence
 from clausefunc.errors import InputError
-from clausefunc.reading.blocks import ReadOptions
+from clausefunc.reading.blocks import TEXT, TREES, ReadOptions, Syntax
 from clausefunc.results.rows import sentence_rows
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.taggers.pipeline import Pipeline
-from clausefunc.taggers.texts import Syntax, tag_strings
+from clausefunc.taggers.texts import tag_strings
 
 
 class Tagger:
@@ -30,7 +30,7 @@ class Tagger:
         """Much faster than calling `tag` on each."""
         if isinstance(texts, str):
             raise TypeError("tag_many takes several strings; for one, use tag")
-        return self._documents(texts, "text", ReadOptions(sentence_per_line=sentence_per_line))
+        return self._documents(texts, TEXT, ReadOptions(sentence_per_line=sentence_per_line))
 
     def tag_tokens(self, tokens: Sequence[str]) -> Sentence:
         """One sentence, whose tokens are kept as they are."""
@@ -42,7 +42,7 @@ class Tagger:
 
     def tag_tree(self, tree: object) -> Sentence:
         """Adds function tags to one bracketed tree: a string, or anything that prints as one."""
-        document = next(self._documents([str(tree)], "trees", ReadOptions()))
+        document = next(self._documents([str(tree)], TREES, ReadOptions()))
         if len(document) != 1:
             raise InputError(f"tag_tree takes one tree, and this has {len(document)}")
         return document[0]
@@ -51,7 +51,7 @@ class Tagger:
         self, strings: Iterable[str], syntax: Syntax, options: ReadOptions
     ) -> Iterator[Document]:
         for sentences, rejects in tag_strings(self._pipeline, strings, syntax, options):
-            refused = {int(reject.source): reject for reject in reversed(rejects)}
+            refused = {reject.block: reject for reject in reversed(rejects)}
             for place, rows in enumerate(sentences):
                 if reject := refused.get(place):
                     raise InputError(f"line {reject.line}: {reject.reason}", reject.line)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from clausefunc.cli import evaluate, experiment, explain, starter, tag, train, warehouse
+from clausefunc.cli import evaluate, experiment, explain, sql, starter, tag, train, warehouse
 from clausefunc.errors import BusyError, ClausefuncError, UsageError
 
 app = typer.Typer(
@@ -22,7 +22,7 @@ app = typer.Typer(
 for command in (
     tag.tag,
     warehouse.tag_corpus,
-    warehouse.sql,
+    sql.sql,
     train.train,
     evaluate.evaluate,
     experiment.experiment,

@@ -21,8 +21,8 @@ def explain(
     clausefunc explain function-model
     echo "We left when it rained." | clausefunc explain clause-model -
     """
+    from clausefunc.models import Model
     from clausefunc.storage import Storage, normalise
-    from clausefunc.taggers.model import Model
     from clausefunc.taggers.pipeline import Pipeline
     from clausefunc.taggers.registry import find_learner
 

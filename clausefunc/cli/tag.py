@@ -62,6 +62,7 @@ def tag(
     )
     storage, tally = Storage(), Tally()
     pipeline = Pipeline.load(model or (), storage, keep_tags=keep_tags)
+    options = pipeline.reading(options)
     batches = tally.watch(read(find_files(paths or ["-"], storage, source), options, storage))
     kept = options.keep_columns
     output.write(_in_order(lambda parsed: output.render(pipeline, parsed, kept), batches, jobs))

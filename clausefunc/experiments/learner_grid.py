@@ -7,11 +7,11 @@ import numpy as np
 
 from clausefunc.experiments.grid import Grid
 from clausefunc.learners.journal import Journal
+from clausefunc.models import Model, Parts
 from clausefunc.scoring.evaluation import Results, evaluate
 from clausefunc.settings import override
 from clausefunc.syntax.batch import Batch
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import check_trainable, find_learner
 

@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from clausefunc.arrays import Bytes, Ints, offsets_of
 from clausefunc.errors import InputError
+from clausefunc.models import Model
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.syntax.batch import Batch
 
@@ -33,12 +34,33 @@ class ReadOptions:
     keep_columns: tuple[str, ...] = ()
     sentence_per_line: bool = False
     keep_traces: bool = False  # as tokens; only the function paper's experiments want that
+    splitter: Model | None = None  # finds sentence ends; the bundled one if None
+
+
+class Syntax(NamedTuple):
+    """Which parser reads a block's text, and what else it must know."""
+
+    parser: str
+    variant: tuple[str, ...] = ()  # for columns, what each holds
+
+    def encode(self) -> str:
+        """For Spark's shuffle. Stored fingerprints include this spelling."""
+        return f"{self.parser}:{','.join(self.variant)}" if self.variant else self.parser
+
+    @classmethod
+    def decode(cls, encoded: str) -> "Syntax":
+        parser, _, variant = encoded.partition(":")
+        return cls(parser, tuple(variant.split(",")) if variant else ())
+
+
+TEXT, RECORD_TEXT = Syntax("text"), Syntax("text", ("record",))
+TREES, TREES_IN_REPORT = Syntax("trees"), Syntax("trees", ("report",))
 
 
 @dataclass(frozen=True)
 class Block:
     source: str  # the file or table
-    syntax: str  # the format that parses `text`, and after a colon what else it must know
+    syntax: Syntax
     text: str
     line: int = 1
     record_id: str | None = None  # of a record or a section; None for a whole file
@@ -53,7 +75,7 @@ class Block:
 
     @property
     def is_record(self) -> bool:
-        return self.syntax == "text:record"
+        return self.syntax == RECORD_TEXT
 
 
 @dataclass(frozen=True)
@@ -64,6 +86,7 @@ class Reject:
     doc_id: str | None = None  # None where the damage hides which document it is in
     fatal: bool = False  # the rest of the file could not be read
     transient: bool = False  # another try may succeed, although the file is the same
+    block: int | None = None  # its place among the blocks that were parsed together
 
     def __str__(self) -> str:
         return f"{self.source.removeprefix('file://')}:{self.line}: {self.reason}"
@@ -122,7 +145,7 @@ class Joined:
         before, upto = np.searchsorted(self._newlines, [self.offsets[index], position])
         block = self.blocks[index]
         line = block.line + (0 if block.is_record else int(upto - before))
-        return Reject(block.source, line, reason, block.doc_id)
+        return Reject(block.source, line, reason, block.doc_id, block=index)
 
 
 def with_newlines(text: str) -> str:

@@ -56,4 +56,4 @@ def choose_format(suffix: str, head: str) -> str:
 
 def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
     """The sentences of blocks that share one syntax."""
-    return _PARSERS[blocks[0].syntax.partition(":")[0]](blocks, options)
+    return _PARSERS[blocks[0].syntax.parser](blocks, options)

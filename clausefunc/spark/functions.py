@@ -16,12 +16,12 @@ from pyspark.sql.pandas.types import from_arrow_type
 from clausefunc.arrays import offsets_of, owners
 from clausefunc.arrow import lists
 from clausefunc.errors import UsageError
-from clausefunc.reading.blocks import ReadOptions
+from clausefunc.reading.blocks import TEXT, TREES, ReadOptions, Syntax
 from clausefunc.results.schema import CLAUSE, SENTENCE
 from clausefunc.spark.session import storage_of
 from clausefunc.spark.sources import quoted
 from clausefunc.taggers.pipeline import Pipeline
-from clausefunc.taggers.texts import Syntax, Tagged, tag_strings
+from clausefunc.taggers.texts import Tagged, tag_strings
 
 _SENTENCE = pa.struct([*SENTENCE, ("error", pa.string())])
 _CLAUSE = pa.struct([("sentence", pa.int32()), *CLAUSE, ("error", pa.string())])
@@ -104,13 +104,13 @@ def _with_errors(
     if not tagged.rejects:
         return pa.ListArray.from_arrays(offsets, items)
     errors = pa.array([{"error": reject.reason} for reject in tagged.rejects], kind)
-    row = np.append(owners(offsets.to_numpy()), [int(reject.source) for reject in tagged.rejects])
+    row = np.append(owners(offsets.to_numpy()), [reject.block for reject in tagged.rejects])
     merged = pa.concat_arrays([items, errors]).take(np.argsort(row, kind="stable"))
     return lists(offsets_of(np.bincount(row, minlength=len(offsets) - 1)), merged)
 
 
 FUNCTIONS = {
-    "tag_sentences": Function("text", _sentences, _SENTENCE),
-    "tag_clauses": Function("text", _clauses, _CLAUSE),
-    "tag_tree": Function("trees", _sentences, _SENTENCE),
+    "tag_sentences": Function(TEXT, _sentences, _SENTENCE),
+    "tag_clauses": Function(TEXT, _clauses, _CLAUSE),
+    "tag_tree": Function(TREES, _sentences, _SENTENCE),
 }

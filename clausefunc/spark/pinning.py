@@ -1,8 +1,9 @@
 """Which models a night uses: those that the warehouse was tagged with, unless told to retag."""
 
 from clausefunc.errors import UsageError
+from clausefunc.models import bundled
 from clausefunc.spark.warehouse import State, Warehouse
-from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline, bundled
+from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline
 
 
 def choose_models(warehouse: Warehouse, asked: Pipeline, *, retag: bool) -> tuple[Pipeline, State]:

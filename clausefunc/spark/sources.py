@@ -14,7 +14,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from clausefunc.errors import ClausefuncError, InputError
 from clausefunc.reading import formats
-from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject
+from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject, Syntax
 from clausefunc.reading.files import BATCH_CHARS, gather, scan_file
 from clausefunc.reading.paths import File
 from clausefunc.reading.records.fields import Columns
@@ -119,7 +119,11 @@ def _as_batches(items: Iterable[Block | Reject]) -> Batches:
     for item in items:
         row = vars(item)
         if isinstance(item, Block):
-            derived = {"doc_id": item.doc_id, "is_record": item.is_record}
+            derived = {
+                "doc_id": item.doc_id,
+                "is_record": item.is_record,
+                "syntax": item.syntax.encode(),
+            }
             row = {**row, **derived, "fields": list(item.fields.values())}
         rows.append(row)
         size += len(row.get("text", "")) + 200
@@ -138,7 +142,7 @@ def blocks_in(batches: Batches, options: ReadOptions) -> Iterator[Block]:
     for batch in batches:
         for row in batch.select(_BLOCK_FIELDS).to_pylist():
             row["fields"] = dict(zip(options.keep_columns, row["fields"], strict=False))
-            yield Block(**row)
+            yield Block(**{**row, "syntax": Syntax.decode(row["syntax"])})
 
 
 def parse_blocks(batches: Batches, options: ReadOptions) -> Iterator[Parsed]:

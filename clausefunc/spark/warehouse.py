@@ -16,10 +16,10 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from clausefunc.errors import ClausefuncError
+from clausefunc.models import Model
 from clausefunc.reading.paths import DELTA_LOG, WAREHOUSE_FILE
 from clausefunc.spark.session import storage_of
 from clausefunc.storage import as_uri, normalise
-from clausefunc.taggers.model import Model
 from clausefunc.warehouse.lock import Check, locked
 from clausefunc.warehouse.tables import TABLES
 

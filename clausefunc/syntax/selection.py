@@ -8,8 +8,9 @@ import numpy as np
 
 from clausefunc.arrays import Ints, Mask, offsets_of
 from clausefunc.symbols import Symbols
-from clausefunc.syntax.batch import Batch, Forest, Spans, Text
+from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.links import enclosing
+from clausefunc.syntax.text import Text
 
 _Spans = TypeVar("_Spans", bound=Spans)
 

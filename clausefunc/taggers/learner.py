@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from clausefunc.arrays import Mask
 from clausefunc.learners.journal import Journal
+from clausefunc.models import Model, Parts
 from clausefunc.syntax.batch import Batch
-from clausefunc.taggers.model import Model, Parts
 
 Tagger = Callable[[Batch], Batch]
 Need = Literal["pos", "chunks"]

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from pathlib import Path
 from threading import Lock
 from typing import cast
 
@@ -12,7 +10,8 @@ import pyarrow as pa
 
 from clausefunc.arrays import Ints
 from clausefunc.errors import UsageError
-from clausefunc.reading.blocks import Parsed
+from clausefunc.models import Model, bundled
+from clausefunc.reading.blocks import Parsed, ReadOptions
 from clausefunc.results.rows import document_rows
 from clausefunc.storage import Storage, normalise
 from clausefunc.syntax.batch import Batch
@@ -20,20 +19,13 @@ from clausefunc.syntax.chunks import chunks_from_trees
 from clausefunc.syntax.labels import CATEGORIES, bits_of
 from clausefunc.taggers.functions.network import NodeTagger
 from clausefunc.taggers.learner import Need, Tagger
-from clausefunc.taggers.model import Model
 from clausefunc.taggers.registry import find_learner
 from clausefunc.taggers.spans.network import Parser
 
-BUNDLED = Path(__file__).parent.parent / "bundled"
 BUNDLED_LAYERS = ("parser", "functions")
 _LOADED_AT_MOST = 6
 _loaded: dict[str, Tagger] = {}  # by model id, so that a reused Spark worker loads a model once
 _loading = Lock()
-
-
-@cache
-def bundled(layer: str) -> Model:
-    return Model.load(str(BUNDLED / layer), Storage())
 
 
 def tagger_of(model: Model) -> Tagger:
@@ -105,6 +97,12 @@ class Pipeline:
             needs = find_learner(model.layer, model.learner).needs
             batch = self._run("clauses", self.supply(batch, needs))
         return batch if trees else self.supply(batch, ["chunks"])
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """The options with this pipeline's sentence splitter, which works while text is read."""
+        return replace(
+            options, splitter=self.chosen.get("sentences") or self.defaults.get("sentences")
+        )
 
     def rows(
         self, parsed: Parsed, run_id: str | None = None, keep_columns: Sequence[str] = ()

@@ -2,26 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from clausefunc.arrow import lists
 from clausefunc.reading import formats
-from clausefunc.reading.blocks import Block, ReadOptions, Reject, find_undecodable
+from clausefunc.reading.blocks import Block, ReadOptions, Reject, Syntax, find_undecodable
 from clausefunc.reading.files import gather
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.reading.records.fields import TOO_LONG
 from clausefunc.results.rows import sentence_rows
 from clausefunc.taggers.pipeline import Pipeline
 
-Syntax = Literal["text", "trees"]
-
 
 class Tagged(NamedTuple):
     sentences: pa.ListArray  # a list for each string
-    rejects: list[Reject]  # the source of each is its string's place in `sentences`
+    rejects: list[Reject]  # the block of each is its string's place in `sentences`
 
 
 def tag_strings(
@@ -29,7 +27,7 @@ def tag_strings(
 ) -> Iterator[Tagged]:
     for group in gather(Block("", syntax, string) for string in strings):
         if isinstance(group, list):
-            yield _tag(pipeline, group, options)
+            yield _tag(pipeline, group, pipeline.reading(options))
 
 
 def _tag(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Tagged:
@@ -39,8 +37,8 @@ def _tag(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Tagged
         if find_undecodable(block.text):
             reason = "this text holds a lone surrogate, so it was decoded wrongly"
         if reason:
-            rejects.append(Reject(str(place), 1, reason))
-        blocks.append(replace(block, source=str(place), text="" if reason else block.text))
+            rejects.append(Reject(block.source, 1, reason, block=place))
+        blocks.append(replace(block, text="") if reason else block)
     parsed = formats.parse(blocks, options)
     model_id = pipeline.model_id(trees_given=parsed.batch.forest is not None)
     rows = sentence_rows(pipeline.tag(parsed.batch), parsed.numbers, model_id)

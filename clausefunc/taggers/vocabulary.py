@@ -7,8 +7,8 @@ from clausefunc.features.words import Lexicon, frequent_words
 from clausefunc.learners.neural.embedding import Embedding, pretrained_pieces
 from clausefunc.learners.neural.runtime import Table
 from clausefunc.learners.neural.settings import NetworkSettings
+from clausefunc.models import Model, Parts
 from clausefunc.symbols import Symbols
-from clausefunc.taggers.model import Model, Parts
 
 _RARE = 4  # in a large treebank, labels seen less often are mostly slips of the annotators
 

@@ -104,7 +104,7 @@ def test_what_is_not_text_is_rejected_by_name(tmp_path, content, reason):
 def test_prose_in_brackets_is_not_taken_for_trees(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     (parsed,), rejects = read_all(tmp_path)
-    assert (parsed.blocks[0].syntax, rejects) == ("text", [])
+    assert (parsed.blocks[0].syntax.parser, rejects) == ("text", [])
 
 
 def test_text_without_a_sentence_end_is_refused_at_the_limit(tmp_path, monkeypatch):

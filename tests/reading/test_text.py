@@ -78,5 +78,5 @@ def test_an_endless_token_costs_its_sentence():
 
 def test_the_raw_texts_of_the_corpora_are_read_as_text(corpora):
     parts, rejects = read_all(corpora / "masc/text", corpora / "craft/text")
-    assert {block.syntax for part in parts for block in part.blocks} == {"text"}
+    assert {block.syntax.parser for part in parts for block in part.blocks} == {"text"}
     assert not rejects

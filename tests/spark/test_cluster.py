@@ -17,10 +17,10 @@ import pyspark
 import pytest
 from deltalake import DeltaTable
 from pyarrow import fs
-from tests.spark.training.test_training import GRIDS
 
 from clausefunc.storage import Storage
 from tests.helpers import ROOT, fit, read_batch
+from tests.spark.training.test_training import GRIDS
 
 pytestmark = pytest.mark.cluster
 TOOLS = Path(sys.executable).parent

@@ -7,11 +7,11 @@ import pytest
 from clausefunc.errors import ClausefuncError
 from clausefunc.learners.chart import MAX_TOKENS
 from clausefunc.learners.neural.embedding import pretrained_pieces
+from clausefunc.models import MANIFEST, Model, bundled
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans
-from clausefunc.taggers.model import MANIFEST, Model
-from clausefunc.taggers.pipeline import Pipeline, bundled
+from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import LEARNERS, find_learner
 from tests.helpers import (
     QUICK_NETWORK,

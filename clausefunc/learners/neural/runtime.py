@@ -12,6 +12,7 @@ from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges
 from clausefunc.kernels import vector_kernel
 from clausefunc.learners import chart
 
+_LIKELY_BONUS = 1e9
 _TOKENS_PER_CALL = 1536  # more gain nothing, and take memory
 
 
@@ -67,9 +68,13 @@ class Brackets(NamedTuple):
     chain: Ints
     tags: Ints
     confidence: Floats  # that the span is there, with this chain or one akin to it
+    is_likely: Mask  # the others are doubtful, but better than nothing for finding arguments
+
+    def likely(self) -> "Brackets":
+        return Brackets._make(column[self.is_likely] for column in self)
 
 
-_NO_BRACKETS = Brackets._make([*np.zeros((4, 0), np.int64), np.zeros(0)])
+_NO_BRACKETS = Brackets._make([*np.zeros((4, 0), np.int64), np.zeros(0), np.zeros(0, np.bool_)])
 
 
 class Decoding(NamedTuple):
@@ -78,6 +83,7 @@ class Decoding(NamedTuple):
     temperature: float
     threshold: float  # how likely a bracket must be to count as a gain
     slope: float = 1.0  # of the confidence's log-odds (Platt scaling)
+    doubtful: float = 0.2  # how likely a bracket must be to be kept as doubtful
 
     def calibrate(self, chance: Floats) -> Floats:
         chance = chance.clip(1e-6, 1 - 1e-6)
@@ -161,7 +167,14 @@ class SpanPredictor:
         probability = chart.marginals(
             scores / self._decoding.temperature, np.full(len(starts), scores.shape[1] - 1)
         )
-        owner, start, end = chart.best_brackets(probability - self._decoding.threshold)
+        is_likely = probability > self._decoding.threshold
+        # The bonus makes the doubtful brackets give way to the likely ones.
+        gains = (
+            probability
+            - self._decoding.doubtful
+            + _LIKELY_BONUS * is_likely * (probability - self._decoding.threshold)
+        )
+        owner, start, end = chart.best_brackets(gains)
         if not len(owner):
             return _NO_BRACKETS
         chain_logs, tag_logits = self._label(gaps, owner, start, end)
@@ -170,7 +183,14 @@ class SpanPredictor:
         is_right, has_kin = np.exp(chain_logs[np.arange(len(chain)), chain]), self._akin[chain]
         is_right[has_kin] = (np.exp(chain_logs[has_kin]) * self._akin).sum(-1)
         confidence = self._decoding.calibrate(probability[owner, start, end] * is_right)
-        return Brackets(starts[owner] + start, starts[owner] + end, chain, tags, confidence)
+        return Brackets(
+            starts[owner] + start,
+            starts[owner] + end,
+            chain,
+            tags,
+            confidence,
+            is_likely[owner, start, end],
+        )
 
 
 def _equally_long(offsets: Ints) -> Iterator[tuple[Ints, int]]:

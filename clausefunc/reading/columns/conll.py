@@ -22,6 +22,7 @@ from clausefunc.reading.blocks import (
     Joined,
     Parsed,
     ReadOptions,
+    Syntax,
     cut,
     read_pieces,
     with_newlines,
@@ -38,7 +39,7 @@ _UP_TO_BLANK_LINE = re.compile(r".*(?:\n[ \t]*\r?\n|\r[ \t]*\r(?=[^\n]))", re.DO
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
     pieces = read_pieces(stream)
     head = next(pieces, "")
-    syntax = "columns:" + ",".join(find_layout(with_newlines(head)))
+    syntax = Syntax("columns", tuple(find_layout(with_newlines(head))))
     record_id, sections, piece = None, 0, 0
     for part, line in cut(chain([head], pieces), _last_blank_line):
         text, start = with_newlines(part), 0
@@ -59,7 +60,7 @@ def _last_blank_line(text: str) -> int:
 
 
 def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
-    roles = blocks[0].syntax.partition(":")[2].split(",")
+    roles = blocks[0].syntax.variant
     joined = Joined(blocks)
     positions, opens, fields = _rows(joined, roles)
     sentence = np.cumsum(opens) - 1

@@ -13,6 +13,8 @@ from clausefunc.arrow import string_buffers, substrings
 from clausefunc.kernels import kernel
 from clausefunc.reading.blocks import (
     BLOCK_CHARS,
+    RECORD_TEXT,
+    TEXT,
     Block,
     Joined,
     Parsed,
@@ -24,7 +26,8 @@ from clausefunc.reading.limits import MAX_TOKEN_CHARS
 from clausefunc.reading.text.sentence_ends import LONGEST_WRAPPED, sentence_starts
 from clausefunc.reading.text.tokens import split_runs
 from clausefunc.symbols import Symbols
-from clausefunc.syntax.batch import Batch, Text
+from clausefunc.syntax.batch import Batch
+from clausefunc.syntax.text import Text
 
 _TAIL_CHARS = 4000
 
@@ -45,7 +48,7 @@ def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
     offset = 0
     parts = cut(read_pieces(stream), partial(_last_sentence, options=options))
     for piece, (text, line) in enumerate(parts):
-        yield Block(source, "text", text, line, piece=piece, char_offset=offset)
+        yield Block(source, TEXT, text, line, piece=piece, char_offset=offset)
         offset += len(text)
 
 
@@ -61,7 +64,7 @@ def record_blocks(
     offset = 0
     pieces = (text[start : start + BLOCK_CHARS] for start in range(0, len(text), BLOCK_CHARS))
     for piece, (part, _) in enumerate(cut(pieces, partial(_last_sentence, options=options))):
-        yield Block(source, "text:record", part, line, record_id, piece, offset, fields=fields)
+        yield Block(source, RECORD_TEXT, part, line, record_id, piece, offset, fields=fields)
         offset += len(part)
 
 
@@ -69,7 +72,7 @@ def _last_sentence(text: str, options: ReadOptions) -> int:
     """A late sentence start where a cut changes no line's length in a way that matters."""
     margin = 2 * LONGEST_WRAPPED
     for tail in (text[-_TAIL_CHARS:], text):
-        runs = _find_runs(Joined([Block("", "text", tail)]), options)
+        runs = _find_runs(Joined([Block("", TEXT, tail)]), options)
         for start in runs.char_starts[runs.opens_sentence][::-1].tolist():
             before, after = tail[max(start - margin, 0) : start], tail[start : start + margin]
             in_long_line = len((before + after).splitlines()) == 1

@@ -15,6 +15,8 @@ import numpy as np
 from clausefunc.arrays import Bytes, Ints, Mask, offsets_of, owners, utf8
 from clausefunc.arrow import substrings
 from clausefunc.reading.blocks import (
+    TREES,
+    TREES_IN_REPORT,
     Block,
     Joined,
     Parsed,
@@ -68,7 +70,7 @@ def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
     is_report = bool(_CORENLP.search(head))
     parts = cut(chain([head], pieces), partial(_last_tree, is_report=is_report))
     for piece, (text, line) in enumerate(parts):
-        yield Block(source, "trees:report" if is_report else "trees", text, line, piece=piece)
+        yield Block(source, TREES_IN_REPORT if is_report else TREES, text, line, piece=piece)
 
 
 def _last_tree(text: str, is_report: bool) -> int:
@@ -83,7 +85,7 @@ def _last_tree(text: str, is_report: bool) -> int:
 
 def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
     joined = Joined(blocks, with_newlines)
-    is_report = blocks[0].syntax == "trees:report"
+    is_report = blocks[0].syntax == TREES_IN_REPORT
     units = np.concatenate(
         [
             scanner.find_units(joined.data[start:end], is_report) + start

@@ -12,6 +12,7 @@ from pyspark.sql import SparkSession
 from clausefunc.errors import ClausefuncError, UsageError
 from clausefunc.keys import key_of
 from clausefunc.learners.checkpoints import Checkpoints
+from clausefunc.models import Model, Parts, bundled
 from clausefunc.reading.blocks import ReadOptions
 from clausefunc.reading.limits import MAX_REJECTED_SHARE
 from clausefunc.reading.paths import find_files
@@ -22,8 +23,6 @@ from clausefunc.spark.training.corpora import UNLABELLED, Splits, read_corpus
 from clausefunc.storage import Storage, normalise
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
-from clausefunc.taggers.pipeline import bundled
 from clausefunc.taggers.registry import check_trainable, find_learner
 
 _log = getLogger(__name__)

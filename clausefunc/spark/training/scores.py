@@ -9,6 +9,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from clausefunc.models import Model
 from clausefunc.scoring.evaluation import ALL_CATEGORIES, Cell
 from clausefunc.scoring.measures import Confusion, f1_interval, measure
 from clausefunc.scoring.outcomes import Outcomes
@@ -16,7 +17,6 @@ from clausefunc.scoring.predictions import KEY, PREDICTIONS, prediction_rows
 from clausefunc.spark.runs import Run
 from clausefunc.spark.warehouse import Warehouse
 from clausefunc.syntax.batch import Batch
-from clausefunc.taggers.model import Model
 
 _Key = tuple[Any, ...]  # the values of KEY
 _CORRECT = "size(filter(zip_with(gold, predicted, (g, p) -> g = p), same -> same))"

@@ -8,10 +8,10 @@ from clausefunc.features.surroundings import surroundings
 from clausefunc.features.words import Lexicon
 from clausefunc.learners.neural.runtime import Table, open_session
 from clausefunc.learners.neural.settings import NetworkSettings
+from clausefunc.models import Model, Parts
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import bits_of
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.spans.network import Parser
 
 _NODES_PER_CALL = 256

@@ -7,9 +7,9 @@ from clausefunc.arrays import Ints
 from clausefunc.features.surroundings import LABEL_VALUES, surroundings
 from clausefunc.learners.neural import export, fitting
 from clausefunc.learners.neural.modules import NodeClassifier
+from clausefunc.models import Parts
 from clausefunc.syntax.labels import tag_names
 from clausefunc.taggers.learner import Training
-from clausefunc.taggers.model import Parts
 from clausefunc.taggers.vocabulary import alike_tags, classes_in, embedding_parts, new_embedding
 
 

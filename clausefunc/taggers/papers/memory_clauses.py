@@ -12,11 +12,11 @@ from clausefunc.errors import UsageError
 from clausefunc.features.coding import Coding, Features
 from clausefunc.features.windows import Units
 from clausefunc.learners.memory import Memory, TieRule, Weighting
+from clausefunc.models import Model, Parts
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans, marks_of, pair_boundaries
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.spans.long_sentences import piece_offsets, too_long
 
 TASKS = ("starts", "ends")

@@ -10,10 +10,10 @@ from clausefunc.errors import UsageError
 from clausefunc.features.coding import Coding, Features
 from clausefunc.features.nodes import paper_features
 from clausefunc.learners.tree import Condition, DecisionTree
+from clausefunc.models import Model, Parts
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CATEGORIES, NO_TAG, TAGS, bits_of, tags_in
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
 
 COMPOSED = "composed"  # one tree for all categories, whose classes are sets of tags
 

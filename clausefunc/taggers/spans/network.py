@@ -16,8 +16,9 @@ from clausefunc.features.brackets import (
 )
 from clausefunc.features.words import Lexicon
 from clausefunc.learners.chart import MAX_TOKENS
-from clausefunc.learners.neural.runtime import Decoding, SpanPredictor, Table
+from clausefunc.learners.neural.runtime import Brackets, Decoding, SpanPredictor, Table
 from clausefunc.learners.neural.settings import EnsembleSettings, SpanSettings
+from clausefunc.models import Model, Parts
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.clause_spans import clause_spans
@@ -25,7 +26,6 @@ from clausefunc.syntax.labels import CLAUSE_LABELS, bits_of
 from clausefunc.syntax.links import enclosing
 from clausefunc.syntax.selection import select
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.spans.long_sentences import piece_offsets, too_long
 
 _TAUGHT = Decoding(temperature=1.0, threshold=0.5, slope=0.8)  # it has its teacher's doubts
@@ -72,7 +72,7 @@ class ClauseFinder(_SpanTagger):
     _decoding = Decoding(temperature=2.5, threshold=0.45)
 
     def __call__(self, batch: Batch) -> Batch:
-        _, found = self._predictor.predict(*self._inputs(batch))
+        found = self._predictor.predict(*self._inputs(batch))[1].likely()
         clauses = Spans.nest(found.start, found.end, found.confidence)
         return replace(batch, clauses=clauses, cut=too_long(batch))
 
@@ -83,6 +83,17 @@ class Parser(_SpanTagger):
     def __call__(self, batch: Batch) -> Batch:
         """Adds trees with function tags, and POS tags where there are none."""
         token_class, found = self._predictor.predict(*self._inputs(batch))
+        pos = batch.pos.replace(batch.pos.among([""]), Symbols(token_class, self._token_labels))
+        return replace(
+            batch,
+            pos=pos,
+            forest=self._forest(found.likely()),
+            fuller_forest=self._forest(found),
+            tree_source=None,
+            cut=too_long(batch),
+        )
+
+    def _forest(self, found: Brackets) -> Forest:
         order = np.lexsort((-found.end, found.start))
         chain = found.chain[order]
         sizes = np.diff(self._chain_offsets)[chain]
@@ -90,9 +101,7 @@ class Parser(_SpanTagger):
         start, end = found.start[span], found.end[span]
         tags = self._bits[found.tags[span], slot - self._chain_offsets[found.chain[span]]]
         labels, parent = self._chain_labels[slot], enclosing(start, end)
-        forest = Forest(start, end, found.confidence[span], labels, parent, tags)
-        pos = batch.pos.replace(batch.pos.among([""]), Symbols(token_class, self._token_labels))
-        return replace(batch, pos=pos, forest=forest, tree_source=None, cut=too_long(batch))
+        return Forest(start, end, found.confidence[span], labels, parent, tags)
 
     def weigh_tags(self, batch: Batch, candidates: Ints) -> Floats:
         """For each node of given trees, the chance of each bit set; zeros where it cannot say."""

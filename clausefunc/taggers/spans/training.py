@@ -12,9 +12,9 @@ from clausefunc.learners.neural import export, fitting, span_training
 from clausefunc.learners.neural.settings import NetworkSettings
 from clausefunc.learners.neural.span_network import Sentences, SpanNetwork
 from clausefunc.learners.neural.span_training import SpanData
+from clausefunc.models import Model, Parts
 from clausefunc.symbols import Symbols
 from clausefunc.taggers.learner import Training
-from clausefunc.taggers.model import Model, Parts
 from clausefunc.taggers.vocabulary import alike_tags, classes_in, embedding_parts, new_embedding
 
 _SHAPE = ("embedding_size", "hidden_size", "layers")

@@ -1,11 +1,11 @@
 import pytest
 from deltalake import DeltaTable
 
+from clausefunc.models import Model
 from clausefunc.reading.blocks import ReadOptions
 from clausefunc.reading.paths import find_files
 from clausefunc.spark.training.corpora import read_corpus
 from clausefunc.storage import Storage
-from clausefunc.taggers.model import Model
 from clausefunc.taggers.pipeline import Pipeline
 from tests.helpers import TINY_NETWORK, fit, random_treebank, read_batch
 

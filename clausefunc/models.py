@@ -10,7 +10,8 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 from clausefunc.errors import ClausefuncError
 from clausefunc.storage import Storage
 
+BUNDLED = Path(__file__).parent / "bundled"
 FORMAT = 1
 MANIFEST = "model.json"
 _DATA_FILE = re.compile(r"[0-9a-f]{16}-[\w.+-]+")
@@ -92,6 +94,11 @@ class Model:
             return cls(manifest["layer"], manifest["learner"], manifest["settings"], files)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ClausefuncError(f"{damaged}: cannot read {MANIFEST} ({error!r})") from error
+
+
+@cache
+def bundled(layer: str) -> Model:
+    return Model.load(str(BUNDLED / layer), Storage())
 
 
 def _to_bytes(name: str, value: Any) -> bytes:
