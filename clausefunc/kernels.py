@@ -1,12 +1,16 @@
 """Loops that Numba compiles, for what NumPy and Arrow cannot express."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from logging import getLogger
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from clausefunc.machine import cache_folder
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -30,10 +34,21 @@ event.register("numba:compile", _CompilationNotice())
 
 def kernel(function: _Function) -> _Function:
     """Compile a function on first use and cache it on disk. It runs without the GIL."""
-    return cast(_Function, numba.njit(cache=True, nogil=True)(function))
+    return _compiled(function)
 
 
 def vector_kernel(function: _Function) -> _Function:
     """A kernel whose floating-point sums may be reordered, so that its loops become SIMD."""
-    compiler = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz", "nnan"})
-    return cast(_Function, compiler(function))
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "nnan"})
+
+
+def _compiled(function: _Function, **options: Any) -> _Function:
+    """Numba caches beside the source. In a read-only installation, it gets our cache instead."""
+    source, chosen = Path(function.__code__.co_filename), numba.config.CACHE_DIR
+    beside = source.with_name("__pycache__")
+    if not os.access(beside if beside.exists() else source.parent, os.W_OK):
+        numba.config.CACHE_DIR = chosen or str(cache_folder() / "kernels")
+    try:
+        return cast(_Function, numba.njit(cache=True, nogil=True, **options)(function))
+    finally:
+        numba.config.CACHE_DIR = chosen  # the program's own functions are not our affair
