@@ -1,77 +1,39 @@
-"""What the Python API returns. Fields are those of the `sentences` table."""
+"""What the Python API returns. Attributes are the columns of the `sentences` table."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import is_dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, get_args, get_origin, overload
 
 import pyarrow as pa
 
+from clausefunc.results import columns
+from clausefunc.results.columns import Clause, Predicate
 from clausefunc.writing import html
 
 if TYPE_CHECKING:
     import nltk
     import pandas
 
-
-@dataclass(frozen=True)
-class Adverbial:
-    function: str
-    text: str
+__all__ = ["Clause", "Document", "Predicate", "Sentence"]
+_COLUMNS = columns.Sentence.__annotations__
 
 
-@dataclass(frozen=True)
-class Clause:
-    token_start: int
-    token_end: int
-    char_start: int
-    char_end: int
-    text: str
-    own_text: str
-    marker: str | None
-    depth: int
-    parent: int | None
-    label: str | None
-    kind: str | None
-    finite: bool | None
-    function_tags: list[str]
-    subject: str | None
-    verb: str | None
-    lemma: str | None
-    adverbials: list[Adverbial]
-    confidence: float | None
+class Sentence(columns.Sentence):
+    """Its columns become Python objects when they are first used."""
 
+    def __init__(self, document: "Document", index: int) -> None:
+        self._document, self._index = document, index
 
-@dataclass(frozen=True)
-class Constituent:
-    token_start: int
-    token_end: int
-    label: str
-    tags: str
-    given_tags: str | None
-    parent: int | None
-    head: int
-    clause: int | None
+    if not TYPE_CHECKING:  # which would let a misspelt attribute pass
 
+        def __getattr__(self, name: str) -> Any:
+            if name not in _COLUMNS:
+                raise AttributeError(f"a Sentence has no {name!r}; it has {', '.join(_COLUMNS)}")
+            return self._document._column(name)[self._index]
 
-class Sentence:
-    def __init__(self, row: dict[str, Any]) -> None:
-        self._row = row
-        self.text: str = row["text"]
-        self.tokens: list[str] = row["tokens"]
-        self.token_starts: list[int] = row["token_starts"]
-        self.token_ends: list[int] = row["token_ends"]
-        self.pos: list[str] = row["pos"]
-        self.tree: str = row["tree"]
-        self.cut: bool = row["cut"]
-
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        return [_clause(fields) for fields in self._row["clauses"]]
-
-    @cached_property
-    def constituents(self) -> list[Constituent]:
-        return [Constituent(**fields) for fields in self._row["constituents"]]
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_COLUMNS]
 
     def to_nltk(self) -> "nltk.Tree":
         from nltk import Tree  # not a dependency
@@ -82,7 +44,7 @@ class Sentence:
         return f"Sentence({self.text!r})"
 
     def _repr_html_(self) -> str:
-        return html.fragment([self._row])
+        return html.fragment([self._document._rows[self._index].as_py()])
 
 
 class Document(Sequence[Sentence]):
@@ -90,10 +52,14 @@ class Document(Sequence[Sentence]):
 
     def __init__(self, rows: pa.StructArray) -> None:
         self._rows = rows
+        self._columns: dict[str, list[Any]] = {}
 
-    @cached_property
-    def _sentences(self) -> list[Sentence]:
-        return [Sentence(row) for row in self._rows.to_pylist()]
+    def _column(self, name: str) -> list[Any]:
+        if name not in self._columns:
+            values = self._rows.field(name).to_pylist()
+            convert = _converter(_COLUMNS[name])
+            self._columns[name] = list(map(convert, values)) if convert else values
+        return self._columns[name]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -103,14 +69,21 @@ class Document(Sequence[Sentence]):
     @overload
     def __getitem__(self, index: slice) -> list[Sentence]: ...
     def __getitem__(self, index: int | slice) -> Sentence | list[Sentence]:
-        return self._sentences[index]
+        places = range(len(self))
+        if isinstance(index, slice):
+            return [Sentence(self, place) for place in places[index]]
+        return Sentence(self, places[index])
 
     def __iter__(self) -> Iterator[Sentence]:
-        return iter(self._sentences)
+        return iter(self[:])
 
     @property
     def clauses(self) -> list[Clause]:
         return [clause for sentence in self for clause in sentence.clauses]
+
+    @property
+    def predicates(self) -> list[Predicate]:
+        return [predicate for sentence in self for predicate in sentence.predicates]
 
     def to_arrow(self) -> pa.Table:
         """One row for each sentence."""
@@ -124,13 +97,21 @@ class Document(Sequence[Sentence]):
         return table.add_column(0, "sentence", numbers).to_pandas()
 
     def __repr__(self) -> str:
-        return f"Document({self._sentences!r})"
+        return f"Document({self[:]!r})"
 
     def _repr_html_(self) -> str:
         return html.fragment(self._rows.to_pylist())
 
 
-def _clause(fields: dict[str, Any]) -> Clause:
-    adverbials = [Adverbial(**adverbial) for adverbial in fields["adverbials"] or ()]
-    tags = fields["function_tags"] or []
-    return Clause(**{**fields, "adverbials": adverbials, "function_tags": tags})
+@cache
+def _converter(annotation: Any) -> Callable[[Any], Any] | None:
+    """From Arrow's dicts to the classes of a column, and from a null list to an empty one."""
+    if get_origin(annotation) is list:
+        of_item = _converter(get_args(annotation)[0])
+        return lambda items: list(map(of_item, items or ())) if of_item else items or []
+    if not (isinstance(annotation, type) and is_dataclass(annotation)):
+        return None
+    nested = {
+        name: c for name, kind in annotation.__annotations__.items() if (c := _converter(kind))
+    }
+    return lambda row: annotation(**row | {name: c(row[name]) for name, c in nested.items()})

@@ -1,19 +1,25 @@
-"""Names for a warehouse's tables and views. Each file in sql/ is a view."""
+"""Names for a warehouse's tables and views."""
 
 import re
 from collections.abc import Collection
 from pathlib import Path
 
+import pyarrow as pa
 from pyspark.sql import SparkSession
+from pyspark.sql.types import StringType, StructField
 
 from clausefunc.errors import UsageError
+from clausefunc.results import views as sentence_views
+from clausefunc.results.schema import row_schema
 from clausefunc.spark.warehouse import Warehouse
-from clausefunc.syntax.labels import CATEGORIES
 from clausefunc.warehouse.tables import TABLES
 
-VIEWS = {
-    file.stem: file.read_text() for file in sorted(Path(__file__).with_name("sql").glob("*.sql"))
-}
+# The table behind each view.
+VIEWS = {**dict.fromkeys(sentence_views.VIEWS, "sentences"), "tag_scores": "confusions"}
+_NEEDS_MIGRATION = (
+    "an older release wrote this warehouse, so it has no {view} yet; "
+    "run clausefunc compact --warehouse DIR once to add them"
+)
 
 
 def register_views(spark: SparkSession, warehouse: str, prefix: str = "") -> None:
@@ -27,7 +33,7 @@ def register(warehouse: Warehouse, names: Collection[str], prefix: str = "") -> 
         _check_name(prefix)
     views = [name for name in VIEWS if name in names]
     for table in TABLES:
-        if table in names or any(f"{{{table}}}" in VIEWS[view] for view in views):
+        if table in names or any(VIEWS[view] == table for view in views):
             warehouse.read(table).createOrReplaceTempView(prefix + table)
     for view in views:
         query = _definition(warehouse.spark, view, prefix)
@@ -58,11 +64,29 @@ def _table_id(spark: SparkSession, name: str) -> str:
 
 
 def _definition(spark: SparkSession, view: str, prefix: str) -> str:
-    """A view's file may name any table, any category's tags, and the user's kept columns."""
-    columns = spark.table(f"{prefix}sentences").columns if "{kept}" in VIEWS[view] else []
-    kept = "".join(f", `{name}`" for name in columns if name not in TABLES["sentences"].names)
-    tags = {category: "|".join(members) for category, members in CATEGORIES.items()}
-    return VIEWS[view].format(kept=kept, **tags, **{table: prefix + table for table in TABLES})
+    table = prefix + VIEWS[view]
+    if view == "tag_scores":
+        return Path(__file__).with_name("tag_scores.sql").read_text().format(confusions=table)
+    stored = spark.table(table).schema
+    kept = [field.name for field in stored if _is_kept(field)]
+    lacking = {name for name in row_schema().names if name in kept or name not in stored.names}
+    if view in lacking:
+        return _failing(view)
+    return sentence_views.VIEWS[view].sql(table, kept, lacking)
+
+
+def _is_kept(field: StructField) -> bool:
+    """Until it is migrated, a warehouse may have a kept string where we now have an array."""
+    own = row_schema()
+    if field.name not in own.names:
+        return True
+    return isinstance(field.dataType, StringType) and own.field(field.name).type != pa.string()
+
+
+def _failing(view: str) -> str:
+    """A view that fails only when it is read, so that the others can be registered beside it."""
+    columns = ", ".join(f"'' AS `{name}`" for name in sentence_views.VIEWS[view].columns)
+    return f"SELECT {columns} WHERE raise_error('{_NEEDS_MIGRATION.format(view=view)}') IS NULL"
 
 
 def _check_name(name: str) -> None:
