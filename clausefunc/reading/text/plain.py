@@ -166,6 +166,7 @@ def _tokenise(joined: Joined, runs: _Runs, kept: Ints) -> Batch:
         joined.data,
         *locate(runs.byte_starts[kept], string_buffers(pieces)[1]),
         *locate((runs.char_starts + to_document[runs.block])[kept], chars_before),
+        piece == first.repeat(sizes),
     )
     offsets = offsets_of(sizes)[np.append(np.flatnonzero(runs.opens_sentence[kept]), len(kept))]
     return Batch.of_tokens(Symbols.of(pieces)[piece], offsets, text)
