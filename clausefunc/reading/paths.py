@@ -21,6 +21,7 @@ class File(NamedTuple):
     source: str  # its name in results: a URI, or the name given for its root and a relative path
     size: int
     stamp: str  # changes whenever the content does
+    partition: tuple[tuple[str, str | None], ...] = ()  # from the key=value folders above it
 
 
 def find_files(paths: Sequence[str], storage: Storage, name: str | None = None) -> list[File]:
@@ -74,7 +75,7 @@ def _expand(path: str, storage: Storage) -> tuple[str, list[tuple[str, int, str]
     for info in system.get_file_info(fs.FileSelector(inner, allow_not_found=True, recursive=True)):
         relative = info.path.removeprefix(inner)
         is_wanted = root == location or _matches(root + relative, location)
-        if info.is_file and is_wanted and not any(map(_is_hidden, relative.split("/"))):
+        if info.is_file and is_wanted and not any(map(is_hidden, relative.split("/"))):
             found.append((root + relative, info.size, f"{info.size} {info.mtime_ns}"))
     return root, found
 
@@ -94,7 +95,7 @@ def _walk(path: str, visited: set[str]) -> Iterator[tuple[str, int, str]]:
     elif path not in visited and not os.path.exists(f"{path}/{WAREHOUSE_FILE}"):
         visited.add(path)
         for entry in os.scandir(path):
-            if not _is_hidden(entry.name) and (entry.is_file() or entry.is_dir()):
+            if not is_hidden(entry.name) and (entry.is_file() or entry.is_dir()):
                 real = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
                 yield from _walk(real, visited) if entry.is_dir() else [_describe(real)]
 
@@ -105,7 +106,7 @@ def _describe(path: str) -> tuple[str, int, str]:
     return path, status.st_size, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     """Dot files, unfinished copies, and what Hadoop and Delta keep beside data."""
     bookkeeping = ("_SUCCESS", "_committed_", "_started_", "_temporary", DELTA_LOG, "_metadata")
     return name.startswith((".", "__MACOSX", *bookkeeping)) or name.endswith("._COPYING_")

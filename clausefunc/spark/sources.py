@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -19,7 +18,6 @@ from clausefunc.reading.files import BATCH_CHARS, gather, scan_file
 from clausefunc.reading.paths import File
 from clausefunc.reading.records.fields import Columns
 from clausefunc.spark.session import storage_of
-from clausefunc.spark.warehouse import local_frame
 
 # A row is a block or, if it has a reason, a reject.
 SCANNED = pa.schema(
@@ -33,8 +31,7 @@ SCANNED = pa.schema(
         ("transient", pa.bool_()),
     ]
 )
-_BLOCK_FIELDS = [field.name for field in fields(Block)]
-_FILES = pa.schema([("task", pa.int32()), ("location", pa.binary()), ("source", pa.string())])
+_BLOCK_FIELDS = [field.name for field in fields(Block) if field.name in SCANNED.names]
 _TASK_BYTES = 64 << 20
 _OPENING_BYTES = 20_000  # what opening a file costs, as bytes read
 Batches = Iterator[pa.RecordBatch]
@@ -66,20 +63,24 @@ def scan_files(spark: SparkSession, files: Sequence[File], options: ReadOptions)
     storage = storage_of(spark)
     total = sum(file.size + _OPENING_BYTES for file in files)
     tasks = max(min(task_count(spark, total, _TASK_BYTES), len(files)), 1)
-    loads, rows = [(0, task) for task in range(tasks)], []
+    shares = _share_out(files, tasks)
+
+    def scan(batches: Batches) -> Batches:
+        own = (file for batch in batches for task in batch["id"] for file in shares[task.as_py()])
+        return _as_batches(item for file in own for item in scan_file(file, options, storage))
+
+    return map_batches(spark.range(tasks, numPartitions=tasks), scan, SCANNED)
+
+
+def _share_out(files: Sequence[File], tasks: int) -> list[list[File]]:
+    """The largest file first, each to the task that has the least so far."""
+    shares: list[list[File]] = [[] for _ in range(tasks)]
+    loads = [(0, task) for task in range(tasks)]
     for file in sorted(files, key=lambda file: -file.size):
         load, task = loads[0]
         heapq.heapreplace(loads, (load + file.size + _OPENING_BYTES, task))
-        rows.append({"task": task, "location": os.fsencode(file.location), "source": file.source})
-
-    def scan(batches: Batches) -> Batches:
-        listed = (row for batch in batches for row in batch.to_pylist())
-        found = (File(os.fsdecode(row["location"]), row["source"], 0, "") for row in listed)
-        return _as_batches(item for file in found for item in scan_file(file, options, storage))
-
-    return map_batches(
-        local_frame(spark, rows, _FILES).repartitionById(tasks, "task"), scan, SCANNED
-    )
+        shares[task].append(file)
+    return shares
 
 
 def scan_table(table: TableSource, options: ReadOptions) -> DataFrame:

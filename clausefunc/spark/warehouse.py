@@ -13,11 +13,11 @@ import pyarrow as pa
 from delta import DeltaTable
 from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.models import Model
 from clausefunc.reading.paths import DELTA_LOG, WAREHOUSE_FILE
+from clausefunc.spark.frames import local_frame
 from clausefunc.spark.session import storage_of
 from clausefunc.storage import as_uri, normalise
 from clausefunc.warehouse.lock import Check, locked
@@ -161,10 +161,3 @@ class Warehouse:
         if self._check_lock is None:
             raise RuntimeError("a warehouse can be changed only inside `writing`")
         self._check_lock()
-
-
-def local_frame(
-    spark: SparkSession, rows: Sequence[Mapping[str, Any]], schema: pa.Schema
-) -> DataFrame:
-    """Through Arrow, so that Spark starts no Python worker for it."""
-    return spark.createDataFrame(pa.Table.from_pylist(rows, schema), from_arrow_schema(schema))

@@ -92,5 +92,5 @@ def record_evaluation(
     run.row.update(model_id="+".join(model.id for model in models) or None)
     warehouse.keep_models(models, run.id)
     table = pa.Table.from_batches(rows, PREDICTIONS)
-    warehouse.append("predictions", warehouse.spark.createDataFrame(table))
+    warehouse.append("predictions", warehouse.frame("predictions", table.to_pylist()))
     score(warehouse, run.id, run.id)
