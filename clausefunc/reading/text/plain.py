@@ -1,6 +1,7 @@
 """Plain text: sentences and tokens with exact character offsets."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TextIO
 
@@ -65,6 +66,15 @@ def record_blocks(
     pieces = (text[start : start + BLOCK_CHARS] for start in range(0, len(text), BLOCK_CHARS))
     for piece, (part, _) in enumerate(cut(pieces, partial(_last_sentence, options=options))):
         yield Block(source, RECORD_TEXT, part, line, record_id, piece, offset, fields=fields)
+        offset += len(part)
+
+
+def split_block(block: Block, options: ReadOptions) -> Iterator[Block]:
+    """A whole document in blocks of the usual size. All are reported under its line."""
+    text, offset = block.text, 0
+    pieces = (text[start : start + BLOCK_CHARS] for start in range(0, len(text), BLOCK_CHARS))
+    for piece, (part, _) in enumerate(cut(pieces, partial(_last_sentence, options=options))):
+        yield replace(block, text=part, piece=piece, char_offset=offset)
         offset += len(part)
 
 
