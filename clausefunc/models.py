@@ -8,8 +8,8 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausefunc.errors import ClausefuncError
-from clausefunc.storage import Storage
+from clausefunc.storage import Storage, normalise
 
 BUNDLED = Path(__file__).parent / "bundled"
+NAMED = ("accurate",)  # bundled models that are used only when asked for by name
 FORMAT = 1
 MANIFEST = "model.json"
 _DATA_FILE = re.compile(r"[0-9a-f]{16}-[\w.+-]+")
@@ -35,6 +36,8 @@ class Model:
     learner: str
     settings: Mapping[str, Any]
     files: Mapping[str, bytes]
+    # On an executor: where the driver's copy of the learner's `cached_file` has arrived.
+    shipped_file: Callable[[], str] | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, layer: str, learner: str, settings: Mapping[str, Any], parts: Parts) -> "Model":
@@ -97,8 +100,17 @@ class Model:
 
 
 @cache
-def bundled(layer: str) -> Model:
-    return Model.load(str(BUNDLED / layer), Storage())
+def bundled(name: str) -> Model:
+    """A layer's default model, or one of `NAMED`."""
+    return Model.load(str(BUNDLED / name), Storage())
+
+
+def find_model(name: str, storage: Storage) -> Model:
+    """The model in a folder or, if there is no such folder, the bundled one of that name."""
+    folder = normalise(name)
+    if name in NAMED and not storage.exists(f"{folder}/{MANIFEST}"):
+        return bundled(name)
+    return Model.load(folder, storage)
 
 
 def _to_bytes(name: str, value: Any) -> bytes:

@@ -53,20 +53,35 @@ def treebank(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
-    """A folder with a tiny, untrained BERT whose pieces are letters."""
+    """A folder with a tiny, untrained BERT whose subwords are letters."""
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
     letters = [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    subwords = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
+    sizes = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 2}
     folder = str(tmp_path_factory.mktemp("encoder"))
     torch.manual_seed(1)
-    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)).save_pretrained(
-        folder
+    config = BertConfig(
+        vocab_size=len(subwords), num_hidden_layers=2, initializer_range=0.2, **sizes
     )
-    BertTokenizer({piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
-    return folder
+    BertModel(config).save_pretrained(folder)
+    BertTokenizer({piece: number for number, piece in enumerate(subwords)}).save_pretrained(folder)
+    with pytest.MonkeyPatch.context() as patch:  # keeps what is merged out of the user's cache
+        cache = tmp_path_factory.mktemp("cache")
+        patch.setattr("clausefunc.taggers.spans.accurate.cache_folder", lambda: cache)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def accurate_model(encoder, treebank, tmp_path_factory):
+    """The folder of an accurate parser over the tiny base."""
+    import clausefunc
+
+    out = tmp_path_factory.mktemp("accurate") / "model"
+    settings = {**helpers.QUICK_ADAPTER, "base": encoder}
+    clausefunc.train("parser", treebank, learner="accurate", settings=settings, out=out)
+    return str(out)
 
 
 @pytest.fixture

@@ -1,12 +1,9 @@
 import json
 import random
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from clausefunc.models import Model
 from clausefunc.reading import formats
 from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject, Syntax
 from clausefunc.reading.files import read
@@ -15,7 +12,8 @@ from clausefunc.scoring.evaluation import confusions, evaluate
 from clausefunc.scoring.measures import measure
 from clausefunc.storage import Storage
 from clausefunc.syntax.selection import concat
-from clausefunc.taggers.learner import Training
+from clausefunc.taggers import fitting
+from clausefunc.taggers.fitting import MAIN, UNLABELLED, in_turn
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import find_learner
 
@@ -24,6 +22,7 @@ CASES = ROOT / "tests" / "data" / "input-cases"
 EXPECTED = [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()]
 TINY_NETWORK = {"vectors": "", "embedding_size": 24, "hidden_size": 24, "batch_size": 100}
 QUICK_NETWORK = {**TINY_NETWORK, "epochs": 12, "learning_rate": 0.02, "dropout": 0.0}
+QUICK_ADAPTER = {**QUICK_NETWORK, "epochs": 6, "rank": 4, "unadapted_layers": 1}
 
 
 class Result(NamedTuple):
@@ -82,12 +81,8 @@ class NoJournal:
 def fit(layer, name, batch, journal=None, start_from=None, text=None, **changes):
     learner = find_learner(layer, name)
     settings = replace(learner.defaults, **changes)
-    main = np.zeros(len(batch), bool)
-    training = Training(batch, main, settings, journal or NoJournal(), start_from, text)
-    parts = {}
-    for group in learner.groups(settings):
-        parts |= learner.fit(group, training)
-    return Model.of(layer, name, asdict(settings), parts)
+    splits = {MAIN: batch} if text is None else {MAIN: batch, UNLABELLED: text}
+    return fitting.fit(learner, settings, in_turn(splits), journal or NoJournal(), start_from)
 
 
 def scores(model, gold):

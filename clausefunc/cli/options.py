@@ -19,7 +19,11 @@ OptionalPaths = Annotated[
 ]
 Models = Annotated[
     list[str] | None,
-    Option("--model", metavar="DIR", help="A model for one layer; the bundled one does the rest."),
+    Option(
+        "--model",
+        metavar="DIR",
+        help='A model for one layer, or "accurate": slower, and downloads 500 MB once.',
+    ),
 ]
 Format = Annotated[
     str | None,

@@ -25,7 +25,8 @@ def train(
     learner: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="network (the default), memory for clauses, tree for functions."
+            metavar="NAME",
+            help="network (the default), accurate (parser), memory (clauses) or tree (functions).",
         ),
     ] = None,
     settings: Annotated[
@@ -65,8 +66,9 @@ def train(
     from clausefunc.spark.training.scores import record_evaluation
     from clausefunc.spark.warehouse import Warehouse
     from clausefunc.taggers.pipeline import Pipeline
+    from clausefunc.taggers.training import Request
 
-    request = job.Request(
+    request = Request(
         layer=layer.value,
         paths=paths,
         out=out,

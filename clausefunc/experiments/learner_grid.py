@@ -1,17 +1,15 @@
 """Any learner, trained and scored as `train` and `evaluate` would."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from clausefunc.experiments.grid import Grid
 from clausefunc.learners.journal import Journal
-from clausefunc.models import Model, Parts
 from clausefunc.scoring.evaluation import Results, evaluate
 from clausefunc.settings import override
 from clausefunc.syntax.batch import Batch
-from clausefunc.taggers.learner import Learner, Training
+from clausefunc.taggers.fitting import MAIN, fit, in_turn
+from clausefunc.taggers.learner import Learner
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import check_trainable, find_learner
 
@@ -35,10 +33,6 @@ class LearnerGrid(Grid):
 
     def run(self, group: str, train: Batch, test: Batch, journal: Journal) -> Results:
         learner, settings = self._learner, self.learner_settings()
-        main = np.zeros(len(train), np.bool_)
-        parts: Parts = {}
-        for name in learner.groups(settings):
-            parts |= learner.fit(name, Training(train, main, settings, journal.part(name)))
-        model = Model.of(learner.layer, learner.name, asdict(settings), parts)
+        model = fit(learner, settings, in_turn({MAIN: train}), journal)
         for cell, outcomes in evaluate(Pipeline({model.layer: model}), test):
             yield cell._replace(setup=learner.name), outcomes

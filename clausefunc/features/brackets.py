@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, Mask, offsets_of, owners
+from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners
 from clausefunc.arrow import lists
 from clausefunc.symbols import Symbols
-from clausefunc.syntax.batch import Batch, Spans
+from clausefunc.syntax.batch import Batch
+from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.labels import tag_names
 from clausefunc.syntax.links import link
 from clausefunc.syntax.spelling import plain
@@ -32,12 +33,14 @@ class BracketExamples:
     token_labels: Symbols
     start: Ints
     end: Ints
+    certainty: Floats  # that the span is there: 1 in a treebank
     chain: Symbols
     tags: Symbols
 
 
-def clause_examples(batch: Batch, clauses: Spans) -> BracketExamples:
+def clause_examples(batch: Batch) -> BracketExamples:
     """Clause brackets. POS and chunk tags, where given, are learned on the side."""
+    clauses = clause_spans(batch)
     start, end = np.unique(np.stack([clauses.start, clauses.end]), axis=1)
     token_labels = pc.binary_join_element_wise(batch.pos.strings(), batch.chunks.strings(), " ")
     unlabelled = Symbols.missing(len(start))
@@ -47,6 +50,7 @@ def clause_examples(batch: Batch, clauses: Spans) -> BracketExamples:
         Symbols.of(token_labels).rename(str.strip),
         start,
         end,
+        np.ones(len(start)),
         unlabelled.rename(lambda _: "S"),
         unlabelled,
     )
@@ -74,6 +78,7 @@ def tree_examples(batch: Batch) -> BracketExamples:
         pos,
         start[kept][chains[:-1]],
         end[kept][chains[:-1]],
+        np.ones(len(chains) - 1),
         chain_names(forest.label[kept], chains),
         chain_names(tag_names(forest.tags[kept]), chains),
     )

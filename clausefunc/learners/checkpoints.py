@@ -3,10 +3,12 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from logging import getLogger
 
 from clausefunc.storage import Storage
 
 _PROGRESS = ".progress"
+_log = getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class FileJournal:
         return self.storage.read(self.file)
 
     def save(self, state: bytes, progress: str) -> None:
+        _log.info("%s", progress)
         # On a cluster, an executor may have no right to a folder that is local to the driver.
         with suppress(PermissionError):
             self.storage.write(self.file, state)

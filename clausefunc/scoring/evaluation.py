@@ -16,6 +16,7 @@ from clausefunc.syntax.clause_spans import boundaries, clause_spans, marks_of
 from clausefunc.syntax.labels import CATEGORIES, tag_of
 from clausefunc.syntax.spelling import plain
 from clausefunc.taggers.pipeline import Pipeline
+from clausefunc.taggers.registry import learner_of
 
 ALL_CATEGORIES = "all"
 
@@ -46,7 +47,7 @@ def evaluate(pipeline: Pipeline, gold: Batch) -> Results:
         parser = Pipeline({"parser": pipeline.model("parser")})
         words = Batch.of_tokens(gold.words, gold.offsets, gold.text)
         yield from compare(gold, parser.tag(words), "given tokens")
-    if "functions" in layers:
+    if "functions" in layers or learner_of(pipeline.model("parser")).weighs_given_tags:
         yield from compare_tags(gold, pipeline.tag(gold), "given trees")
 
 

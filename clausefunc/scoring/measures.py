@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-Confusion = Counter[tuple[str, str]]  # by gold and predicted label; "" stands for none
+Confusion = Counter[tuple[str, str]]  # by gold and predicted label
+_NONE = ""  # in place of a label
 _RESAMPLES = 1000
 
 
@@ -26,36 +27,56 @@ class Measures:
 
 def measure(confusion: Confusion) -> Measures:
     """Items that rightly have no label earn nothing in precision, recall and F."""
-    golds, guesses = Counter[str](), Counter[str]()
-    for (gold, predicted), count in confusion.items():
-        golds[gold] += count
-        guesses[predicted] += count
-    total = confusion.total()
-    agreed = sum(confusion[label, label] for label in golds)
-    correct, wanted, found = agreed - confusion["", ""], total - golds[""], total - guesses[""]
-    rates = (
-        _percent(correct, found),
-        _percent(correct, wanted),
-        _percent(2 * correct, wanted + found),
+    gold_counts, predicted_counts = Counter[str](), Counter[str]()
+    for (gold_label, predicted_label), count in confusion.items():
+        gold_counts[gold_label] += count
+        predicted_counts[predicted_label] += count
+    items = confusion.total()
+    agreed = sum(confusion[label, label] for label in gold_counts)
+    correct = agreed - confusion[_NONE, _NONE]
+    gold, predicted = items - gold_counts[_NONE], items - predicted_counts[_NONE]
+    measures = Measures(
+        precision=_percent(correct, predicted),
+        recall=_percent(correct, gold),
+        f1=_percent(2 * correct, gold + predicted),
+        correct=correct,
+        gold=gold,
+        predicted=predicted,
+        errors=items - agreed,
     )
-    counts = correct, wanted, found, total - agreed
-    if ("", "") not in confusion:
-        return Measures(*rates, *counts)
-    by_chance = sum(count * guesses[label] for label, count in golds.items()) / max(total, 1)
-    kappa = (agreed - by_chance) / (total - by_chance) if total > by_chance else 1.0
-    return Measures(*rates, *counts, total, _percent(agreed, total), kappa)
+    items_are_fixed = (_NONE, _NONE) in confusion  # spans have no count of what is rightly absent
+    if not items_are_fixed:
+        return measures
+    kappa = _cohens_kappa(agreed, gold_counts, predicted_counts)
+    return replace(measures, instances=items, accuracy=_percent(agreed, items), kappa=kappa)
+
+
+def _cohens_kappa(agreed: int, gold_counts: Counter[str], predicted_counts: Counter[str]) -> float:
+    items = gold_counts.total()
+    matching_pairs = sum(count * predicted_counts[label] for label, count in gold_counts.items())
+    agreed_by_chance = matching_pairs / max(items, 1)
+    if agreed_by_chance == items:
+        return 1.0
+    return (agreed - agreed_by_chance) / (items - agreed_by_chance)
 
 
 def measure_labels(confusion: Confusion) -> dict[str, Measures]:
     """Each label against all others."""
-    by_label = {}
-    for label in sorted({label for pair in confusion for label in pair} - {""}):
-        alone = Confusion()
-        for (gold, predicted), count in confusion.items():
-            if label in (gold, predicted):
-                alone[gold * (gold == label), predicted * (predicted == label)] += count
-        by_label[label] = measure(alone)
-    return by_label
+    labels = {label for pair in confusion for label in pair} - {_NONE}
+    return {label: measure(_against_the_rest(label, confusion)) for label in sorted(labels)}
+
+
+def _against_the_rest(label: str, confusion: Confusion) -> Confusion:
+    """The items that have this label on either side, with any other label taken for none."""
+
+    def or_none(other: str) -> str:
+        return label if other == label else _NONE
+
+    counts = Confusion()
+    for (gold, predicted), count in confusion.items():
+        if label in (gold, predicted):
+            counts[or_none(gold), or_none(predicted)] += count
+    return counts
 
 
 def f1_interval(sentences: Mapping[tuple[int, int], int]) -> tuple[float, float]:
@@ -66,9 +87,11 @@ def f1_interval(sentences: Mapping[tuple[int, int], int]) -> tuple[float, float]
     """
     kinds = sorted(sentences)
     counts = np.array([sentences[kind] for kind in kinds])
-    draws = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), _RESAMPLES)
-    correct, items = (draws @ np.array(kinds)).T
-    low, high = np.percentile(200 * correct / np.maximum(items, 1), [2.5, 97.5])
+    random = np.random.default_rng(0)
+    resampled_counts = random.multinomial(counts.sum(), counts / counts.sum(), _RESAMPLES)
+    correct, gold_and_predicted = (resampled_counts @ np.array(kinds)).T
+    f1 = 200 * correct / np.maximum(gold_and_predicted, 1)
+    low, high = np.percentile(f1, [2.5, 97.5])
     return float(low), float(high)
 
 

@@ -50,17 +50,25 @@ def concat(batches: Sequence[Batch]) -> Batch:
 
 def select(batch: Batch, sentences: Mask) -> Batch:
     tokens = sentences[batch.sentence_of]
+    return _with_only(batch, tokens, offsets_of(np.diff(batch.offsets)[sentences]))
+
+
+def without_tokens(batch: Batch, dropped: Mask) -> Batch:
+    return _with_only(batch, ~dropped, offsets_of(~dropped)[batch.offsets])
+
+
+def _with_only(batch: Batch, tokens: Mask, offsets: Ints) -> Batch:
     number = offsets_of(tokens)
 
     def select_spans(spans: _Spans | None) -> _Spans | None:
         if spans is None:
             return None
-        kept = tokens[spans.start]
+        kept = number[spans.start] < number[spans.end]
         columns = {field.name: getattr(spans, field.name)[kept] for field in fields(spans)}
         return _placed(type(spans), columns, number[spans.start[kept]], number[spans.end[kept]])
 
     return _assemble(
-        offsets_of(np.diff(batch.offsets)[sentences]),
+        offsets,
         [batch.words[tokens], batch.pos[tokens], batch.chunks[tokens]],
         select_spans(batch.forest),
         select_spans(batch.clauses),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from clausefunc.arrays import Mask
@@ -10,7 +11,7 @@ from clausefunc.models import Model, Parts
 from clausefunc.syntax.batch import Batch
 
 Tagger = Callable[[Batch], Batch]
-Need = Literal["pos", "chunks"]
+Need = Literal["pos", "chunks"]  # what a learner may want beside its own layer
 
 
 @dataclass(frozen=True)
@@ -35,4 +36,7 @@ class Learner:
     needs_torch: bool = False
     can_continue: bool = False
     learns_from_text: bool = False
+    weighs_given_tags: bool = False  # a parser that also has a say in the tags on given trees
+    # For a model that needs a large file from the cache: makes that, and says where it is.
+    cached_file: Callable[[Model], Path] | None = None
     explain: Callable[[Model, Batch | None], Iterator[str]] | None = None

@@ -2,39 +2,26 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Lock
-from typing import cast
 
 import numpy as np
 import pyarrow as pa
 
 from clausefunc.arrays import Ints
 from clausefunc.errors import UsageError
-from clausefunc.models import Model, bundled
+from clausefunc.models import Model, bundled, find_model
 from clausefunc.reading.blocks import Parsed, ReadOptions
 from clausefunc.results.rows import document_rows
-from clausefunc.storage import Storage, normalise
+from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
-from clausefunc.syntax.chunks import chunks_from_trees
 from clausefunc.syntax.labels import CATEGORIES, bits_of
-from clausefunc.taggers.functions.network import NodeTagger
-from clausefunc.taggers.learner import Need, Tagger
-from clausefunc.taggers.registry import find_learner
-from clausefunc.taggers.spans.network import Parser
+from clausefunc.taggers.learner import Need
+from clausefunc.taggers.planning import Annotation, Step, plan
+from clausefunc.taggers.registry import learner_of
+from clausefunc.taggers.steps import steps_for
 
 BUNDLED_LAYERS = ("parser", "functions")
-_LOADED_AT_MOST = 6
-_loaded: dict[str, Tagger] = {}  # by model id, so that a reused Spark worker loads a model once
-_loading = Lock()
-
-
-def tagger_of(model: Model) -> Tagger:
-    with _loading:
-        if model.id not in _loaded:
-            if len(_loaded) == _LOADED_AT_MOST:
-                del _loaded[next(iter(_loaded))]
-            _loaded[model.id] = find_learner(model.layer, model.learner).load(model)
-        return _loaded[model.id]
+_WITH_TREES: tuple[Annotation, ...] = ("trees", "pos", "tags", "clauses")
+_AS_COLUMNS: tuple[Annotation, ...] = ("pos", "clauses", "chunks")
 
 
 @dataclass(frozen=True)
@@ -46,13 +33,12 @@ class Pipeline:
     defaults: Mapping[str, Model] = field(default_factory=dict)  # in place of today's bundled ones
 
     @classmethod
-    def load(
-        cls, folders: Iterable[str], storage: Storage, *, keep_tags: bool = False
-    ) -> "Pipeline":
+    def load(cls, names: Iterable[str], storage: Storage, *, keep_tags: bool = False) -> "Pipeline":
+        """Each name is a model's folder, or "accurate"."""
         chosen: dict[str, Model] = {}
-        for folder in folders:
-            model = Model.load(normalise(folder), storage)
-            find_learner(model.layer, model.learner)
+        for name in names:
+            model = find_model(name, storage)
+            learner_of(model)
             if chosen.setdefault(model.layer, model) is not model:
                 raise UsageError(f"two models supply the {model.layer} layer; choose one")
         return cls(chosen, keep_tags)
@@ -71,32 +57,18 @@ class Pipeline:
 
     def model_id(self, *, trees_given: bool) -> str:
         """The models that decide a sentence's trees, tags and clauses."""
-        if not trees_given:
-            models = [self.model("parser")]
-        else:
-            models = [] if "functions" in self.chosen else [*map(self._default, BUNDLED_LAYERS)]
-        models += [self.chosen[layer] for layer in ("functions", "clauses") if layer in self.chosen]
-        return "+".join(model.id for model in models)
+        planned = plan(self._steps, ("trees", "pos") if trees_given else (), _WITH_TREES)
+        return "+".join(model_id for step in planned for model_id in step.model_ids())
 
     def tag(self, batch: Batch, *, trees: bool = True) -> Batch:
         """Without `trees`, the result may have only POS tags, chunks and clause brackets."""
         given = batch.forest
         batch = replace(batch, clauses=None, clause_starts=None, clause_ends=None)
-        finds_clauses = "clauses" in self.chosen
-        is_complete = not (batch.pos.among([""]) | batch.chunks.among([""])).any()
-        if trees or not (finds_clauses and is_complete):
-            batch = self.supply(batch, ["pos"]) if given is not None else self._run("parser", batch)
-            if "functions" in self.chosen:
-                batch = self._run("functions", batch)
-            elif given is not None:
-                batch = self._tag_given_trees(batch)
-        if given is not None:
-            batch = _beside_given_tags(batch, given.tags, self.keep_tags)
-        if finds_clauses:
-            model = self.chosen["clauses"]
-            needs = find_learner(model.layer, model.learner).needs
-            batch = self._run("clauses", self.supply(batch, needs))
-        return batch if trees else self.supply(batch, ["chunks"])
+        for step in plan(self._steps, _annotations(batch), _WITH_TREES if trees else _AS_COLUMNS):
+            batch = step.run(batch)
+            if given is not None and "tags" in step.gives:
+                batch = _beside_given_tags(batch, given.tags, self.keep_tags)
+        return batch
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """The options with this pipeline's sentence splitter, which works while text is read."""
@@ -111,27 +83,25 @@ class Pipeline:
         return document_rows(parsed, self.tag(parsed.batch), model_id, run_id, keep_columns)
 
     def supply(self, batch: Batch, needs: Collection[Need]) -> Batch:
-        """Predict the POS tags and chunks that are needed and missing."""
-        no_chunks = batch.chunks.among([""])
-        lacks_chunks = "chunks" in needs and no_chunks.any()
-        with_trees = batch
-        if (needs and batch.pos.among([""]).any()) or (lacks_chunks and batch.forest is None):
-            parsed = self._run("parser", batch)
-            batch = replace(batch, pos=parsed.pos)
-            with_trees = parsed if batch.forest is None else batch
-        if lacks_chunks:
-            return replace(
-                batch, chunks=batch.chunks.replace(no_chunks, chunks_from_trees(with_trees))
-            )
-        return batch
+        """Predicts the POS tags and chunks that are needed and missing, and nothing else."""
+        supplied = batch
+        for step in plan(self._steps, _annotations(batch), needs):
+            supplied = step.run(supplied)
+        return replace(batch, pos=supplied.pos, chunks=supplied.chunks)
 
-    def _tag_given_trees(self, batch: Batch) -> Batch:
-        """The two bundled networks err in different ways, so they decide together."""
-        nodes, parser = (tagger_of(self._default(layer)) for layer in ("functions", "parser"))
-        return cast(NodeTagger, nodes)(batch, cast(Parser, parser))
+    @property
+    def _steps(self) -> list[Step]:
+        return steps_for(self.chosen, self._default)
 
-    def _run(self, layer: str, batch: Batch) -> Batch:
-        return tagger_of(self.model(layer))(batch)
+
+def _annotations(batch: Batch) -> list[Annotation]:
+    """Those that are kept when given. Function tags and clauses are always predicted."""
+    is_whole: dict[Annotation, bool] = {
+        "pos": not batch.pos.among([""]).any(),
+        "chunks": not batch.chunks.among([""]).any(),
+        "trees": batch.forest is not None,
+    }
+    return [annotation for annotation in is_whole if is_whole[annotation]]
 
 
 def _beside_given_tags(batch: Batch, given: Ints, keep: bool) -> Batch:

@@ -1,21 +1,23 @@
-"""All learners. For each layer, the most accurate comes first and is the default."""
+"""All learners. For each layer, the default comes first."""
 
 from importlib.util import find_spec
 
 from clausefunc.errors import ClausefuncError, UsageError
+from clausefunc.models import Model
 from clausefunc.taggers.functions import network as function_network
 from clausefunc.taggers.learner import Learner
 from clausefunc.taggers.papers import memory_clauses, tree_functions
-from clausefunc.taggers.spans import network as span_network
+from clausefunc.taggers.spans import accurate, small
 
 LEARNERS = (
-    span_network.PARSER,
-    span_network.CLAUSES,
+    small.PARSER,
+    accurate.LEARNER,
+    small.CLAUSES,
     memory_clauses.LEARNER,
     function_network.LEARNER,
     tree_functions.LEARNER,
 )
-_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub", "transformers")
+_TRAIN_EXTRA = ("torch", "onnx")
 
 
 def learners_for(layer: str) -> list[Learner]:
@@ -28,6 +30,10 @@ def find_learner(layer: str, name: str | None = None) -> Learner:
             return learner
     known = ", ".join(f"{learner.layer}/{learner.name}" for learner in LEARNERS)
     raise UsageError(f"there is no learner {name!r} for {layer!r}; this release has {known}")
+
+
+def learner_of(model: Model) -> Learner:
+    return find_learner(model.layer, model.learner)
 
 
 def check_trainable(learner: Learner) -> None:

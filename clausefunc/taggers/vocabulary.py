@@ -4,7 +4,7 @@ import numpy as np
 
 from clausefunc.arrays import Mask
 from clausefunc.features.words import Lexicon, frequent_words
-from clausefunc.learners.neural.embedding import Embedding, pretrained_pieces
+from clausefunc.learners.neural.embedding import Embedding, pretrained_subwords
 from clausefunc.learners.neural.runtime import Table
 from clausefunc.learners.neural.settings import NetworkSettings
 from clausefunc.models import Model, Parts
@@ -17,17 +17,17 @@ def new_embedding(
     words: Symbols, settings: NetworkSettings, start_from: Model | None = None
 ) -> tuple[Lexicon, Embedding]:
     if start_from:
-        lexicon = Lexicon(**start_from.json("lexicon"))
+        lexicon = Lexicon.from_json(start_from.json("lexicon"))
         table = Table(**start_from.arrays("table")).in_full()
-        return lexicon, Embedding.resume(table, len(lexicon.pieces), settings.word_dropout)
-    pieces, vectors = pretrained_pieces(settings.vectors)
-    lexicon = Lexicon(pieces, frequent_words(words, at_least=4 if pieces else 2))
+        return lexicon, Embedding.resume(table, len(lexicon.subwords), settings.word_dropout)
+    subwords, vectors = pretrained_subwords(settings.vectors)
+    lexicon = Lexicon(subwords, frequent_words(words, at_least=4 if subwords else 2))
     return lexicon, Embedding(vectors, len(lexicon), settings.embedding_size, settings.word_dropout)
 
 
 def embedding_parts(lexicon: Lexicon, embedding: Embedding) -> Parts:
     return {
-        "lexicon.json": {"pieces": lexicon.pieces, "words": lexicon.words},
+        "lexicon.json": lexicon.to_json(),
         "table.npz": Table.of(embedding.table()).arrays(),
     }
 
@@ -41,7 +41,7 @@ def classes_in(labels: Symbols, earlier: list[str]) -> list[str]:
     return list(dict.fromkeys(names or [""]))
 
 
-def alike_tags(tag_sets: list[str], settings: NetworkSettings) -> Mask:
+def same_in_supplement(tag_sets: list[str], settings: NetworkSettings) -> Mask:
     """Which sets of tags the supplement's annotators would have written the same."""
 
     def as_in_supplement(tags: str) -> str:

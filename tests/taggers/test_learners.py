@@ -6,7 +6,7 @@ import pytest
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.learners.chart import MAX_TOKENS
-from clausefunc.learners.neural.embedding import pretrained_pieces
+from clausefunc.learners.neural.embedding import pretrained_subwords
 from clausefunc.models import MANIFEST, Model, bundled
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
@@ -14,6 +14,7 @@ from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import LEARNERS, find_learner
 from tests.helpers import (
+    QUICK_ADAPTER,
     QUICK_NETWORK,
     TINY_NETWORK,
     fit,
@@ -29,13 +30,9 @@ def prepared(seed, size):
 
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: f"{learner.layer}-{learner.name}")
-def test_every_learner_learns_saves_and_tags_raw_tokens(learner, tmp_path):
-    model = fit(
-        learner.layer,
-        learner.name,
-        prepared(1, 300),
-        **(QUICK_NETWORK if learner.needs_torch else {}),
-    )
+def test_every_learner_learns_saves_and_tags_raw_tokens(learner, encoder, tmp_path):
+    quick = {"network": QUICK_NETWORK, "accurate": {**QUICK_ADAPTER, "base": encoder}}
+    model = fit(learner.layer, learner.name, prepared(1, 300), **quick.get(learner.name, {}))
     model.save(str(tmp_path), Storage())
     loaded = Model.load(str(tmp_path), Storage())
     assert loaded == model
@@ -62,6 +59,9 @@ class Interrupting:
         self.state, self.saves = state, self.saves + 1
         if self.saves == self.after:
             raise InterruptedError
+
+    def part(self, name):
+        return self
 
 
 def test_interrupted_training_ends_with_the_same_model():
@@ -99,7 +99,7 @@ def test_pretrained_vectors_come_from_a_folder(tmp_path):
 
     (tmp_path / "vocab.txt").write_text("[unused0]\nthe\ncook\n##ed\n")
     save_file({"word_embeddings.weight": np.eye(4, dtype="f")}, tmp_path / "model.safetensors")
-    assert pretrained_pieces(str(tmp_path))[0] == ["the", "cook", "##ed"]
+    assert pretrained_subwords(str(tmp_path))[0] == ["the", "cook", "##ed"]
     model = fit(
         "clauses",
         "network",

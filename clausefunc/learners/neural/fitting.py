@@ -15,7 +15,7 @@ from clausefunc.learners.journal import Journal
 from clausefunc.learners.neural.settings import NetworkSettings
 
 _WARM_UP = 0.03
-_FINE_TUNING_RATE = 0.1  # of the learning rate, for a module named `fine_tuned`
+_ADAPTER_RATE = 0.6  # of the learning rate, for a module named `adapted`
 
 
 def fit(
@@ -81,19 +81,23 @@ def draw(share: Floats, random: np.random.Generator) -> Ints:
     return random.permutation(np.flatnonzero(random.random(len(share)) < share))
 
 
-def tag_loss(logits: Tensor, tags: Ints, supplementary: Mask, alike: Mask) -> Tensor:
-    """Cross-entropy over sets of function tags. In the supplement, any set `alike` is right."""
+def tag_loss(logits: Tensor, tags: Ints, supplementary: Mask, same_tags: Mask) -> Tensor:
+    """Cross-entropy over sets of function tags.
+
+    In the supplement, every set is right that its annotators would have written the same.
+    """
     known = tags >= 0
-    exact = tags[known, None] == np.arange(len(alike))
-    wrong = torch.as_tensor(~exact & ~(alike[tags[known]] & supplementary[known, None]))
+    is_right = tags[known, None] == np.arange(len(same_tags))
+    is_right |= same_tags[tags[known]] & supplementary[known, None]
     logits = logits[torch.as_tensor(known)].float()
-    return (logits.logsumexp(-1) - logits.masked_fill(wrong, -1e9).logsumexp(-1)).sum()
+    right_logits = logits.masked_fill(torch.as_tensor(~is_right), -1e9)
+    return (logits.logsumexp(-1) - right_logits.logsumexp(-1)).sum()
 
 
 def _optimiser(network: nn.Module, settings: NetworkSettings) -> torch.optim.Optimizer:
     by_rates = defaultdict(list)
     for name, parameter in network.named_parameters():
-        scale = _FINE_TUNING_RATE if name.startswith("fine_tuned.") else 1.0
+        scale = _ADAPTER_RATE if "adapted" in name.split(".") else 1.0
         decay = settings.weight_decay if parameter.dim() > 1 else 0.0
         by_rates[scale * settings.learning_rate, decay].append(parameter)
     groups = [

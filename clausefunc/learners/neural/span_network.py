@@ -9,7 +9,6 @@ import torch
 from torch import Tensor, nn
 
 from clausefunc.arrays import Ints, offsets_of, owners, ranges
-from clausefunc.learners.neural.embedding import Embedding
 from clausefunc.learners.neural.modules import SpanEncoder, SpanLabeller
 from clausefunc.learners.neural.settings import NetworkSettings
 
@@ -39,30 +38,20 @@ class Sentences:
 
 
 class SpanNetwork(nn.Module):
-    rows: Tensor
-
     def __init__(
-        self,
-        embedding: Embedding,
-        rows: Ints,
-        settings: NetworkSettings,
-        classes: Mapping[str, list[str]],
+        self, embedding: nn.Module, settings: NetworkSettings, classes: Mapping[str, list[str]]
     ) -> None:
-        """`rows` has the lexicon's rows for each word code."""
+        """`embedding` turns `Sentences` into a vector for each token."""
         super().__init__()
-        self.register_buffer("rows", torch.from_numpy(rows), persistent=False)
         self.embedding = embedding
         self.encoder = SpanEncoder(settings, len(classes["tokens"]))
         self.labeller = SpanLabeller(settings, len(classes["chains"]), len(classes["tags"]))
-
-    def embed(self, sentences: Sentences) -> Tensor:
-        return self.embedding(self.rows[torch.as_tensor(sentences.words)])
 
     def forward(self, sentences: Sentences) -> tuple[Tensor, Tensor, Tensor]:
         """The logits of each token, and each sentence's span scores and gaps."""
         row = torch.as_tensor(owners(sentences.offsets))
         position = torch.as_tensor(ranges(np.zeros_like(sentences.lengths), sentences.lengths))
-        vectors = self.embed(sentences)
+        vectors = self.embedding(sentences)
         # Zeros mark the edges, and pad the few sentences that are shorter than the rest.
         shape = sentences.lengths.max() + 2, len(sentences.lengths), vectors.shape[-1]
         padded = vectors.new_zeros(shape)

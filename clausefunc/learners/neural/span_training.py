@@ -11,7 +11,7 @@ from clausefunc.arrays import Floats, Ints, Mask, offsets_of, owners, ranges
 from clausefunc.learners import chart
 from clausefunc.learners.journal import Journal
 from clausefunc.learners.neural import fitting
-from clausefunc.learners.neural.settings import NetworkSettings
+from clausefunc.learners.neural.settings import BracketingSettings
 from clausefunc.learners.neural.span_network import Sentences, SpanNetwork
 
 
@@ -35,9 +35,17 @@ class SpanData(Sentences):
 
 
 def train(
-    network: SpanNetwork, data: SpanData, alike: Mask, settings: NetworkSettings, journal: Journal
+    network: SpanNetwork,
+    data: SpanData,
+    same_tags: Mask,
+    careless_codes: Ints,
+    settings: BracketingSettings,
+    journal: Journal,
 ) -> None:
-    """`alike` (tags, tags) says what an annotation in the supplement may stand for."""
+    """`same_tags` (tags, tags) says what an annotation in the supplement may stand for.
+
+    `careless_codes` has, for each word's code, the code of its careless spelling.
+    """
     span_offsets = offsets_of(data.span_counts)
 
     def draw_batches(random: np.random.Generator) -> list[Ints]:
@@ -45,7 +53,8 @@ def train(
         return [batches[index] for index in random.permutation(len(batches))]
 
     def loss_of(sentences: Ints) -> Tensor:
-        token_logits, scores, gaps = network(data.take(sentences))
+        respelled = _respell_some(data.take(sentences), careless_codes, settings.careless_share)
+        token_logits, scores, gaps = network(respelled)
         counts = data.span_counts[sentences]
         spans, owner = ranges(span_offsets[sentences], counts), owners(offsets_of(counts))
         places = owner, data.start[spans], data.end[spans]
@@ -55,10 +64,15 @@ def train(
             _bracketing_loss(scores, data.lengths[sentences], places, data.certainty[spans])
             + _class_loss(token_logits, data.token_class[data.tokens_of(sentences)])
             + _class_loss(chain_logits, data.chain[spans])
-            + fitting.tag_loss(tag_logits, data.tags[spans], supplementary, alike)
+            + fitting.tag_loss(tag_logits, data.tags[spans], supplementary, same_tags)
         )
 
     fitting.fit(network, loss_of, draw_batches, settings, journal)
+
+
+def _respell_some(batch: Sentences, careless_codes: Ints, share: float) -> Sentences:
+    chosen = (torch.rand(len(batch.lengths)) < share).numpy(force=True).repeat(batch.lengths)
+    return Sentences(batch.lengths, np.where(chosen, careless_codes[batch.words], batch.words))
 
 
 def _bracketing_loss(

@@ -12,7 +12,7 @@ from clausefunc.models import Model, Parts
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import bits_of
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.spans.network import Parser
+from clausefunc.taggers.spans.tagging import Parser
 
 _NODES_PER_CALL = 256
 _UNTAGGED_PENALTY = 0.3  # F gains from a tag that is a little less likely than none
@@ -21,7 +21,7 @@ _PARSER_WEIGHT, _DOUBT = 0.5, 0.01
 
 class NodeTagger:
     def __init__(self, model: Model) -> None:
-        self._lexicon = Lexicon(**model.json("lexicon"))
+        self._lexicon = Lexicon.from_json(model.json("lexicon"))
         self._table = Table(**model.arrays("table"))
         self._bits = np.array([bits_of(tags.split("-")) for tags in model.json("classes")])
         self._classifier = open_session(model.files["classifier.onnx"])

@@ -10,7 +10,12 @@ from clausefunc.learners.neural.modules import NodeClassifier
 from clausefunc.models import Parts
 from clausefunc.syntax.labels import tag_names
 from clausefunc.taggers.learner import Training
-from clausefunc.taggers.vocabulary import alike_tags, classes_in, embedding_parts, new_embedding
+from clausefunc.taggers.vocabulary import (
+    classes_in,
+    embedding_parts,
+    new_embedding,
+    same_in_supplement,
+)
 
 
 def train_nodes(training: Training) -> Parts:
@@ -19,7 +24,10 @@ def train_nodes(training: Training) -> Parts:
     supplementary = training.supplementary[corpus.sentence_of[corpus.trees.start]]
     tag_sets = classes_in(names, [""])
     classes = names.encode({name: number for number, name in enumerate(tag_sets)}, unknown=0)
-    alike, shares = alike_tags(tag_sets, settings), fitting.shares(supplementary, settings)
+    same_tags, shares = (
+        same_in_supplement(tag_sets, settings),
+        fitting.shares(supplementary, settings),
+    )
     fitting.begin(settings)
     lexicon, embedding = new_embedding(nodes.words, settings)
     words = nodes.word_codes()
@@ -39,7 +47,7 @@ def train_nodes(training: Training) -> Parts:
 
     def loss_of(batch: Ints) -> torch.Tensor:
         logits = classifier(**inputs_of(batch))
-        return fitting.tag_loss(logits, classes[batch], supplementary[batch], alike)
+        return fitting.tag_loss(logits, classes[batch], supplementary[batch], same_tags)
 
     def draw_batches(random: np.random.Generator) -> list[Ints]:
         drawn = fitting.draw(shares, random)

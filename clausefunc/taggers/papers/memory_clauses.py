@@ -17,13 +17,13 @@ from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans, marks_of, pair_boundaries
 from clausefunc.taggers.learner import Learner, Training
-from clausefunc.taggers.spans.long_sentences import piece_offsets, too_long
+from clausefunc.taggers.spans.segments import segment_offsets, too_long
 
 TASKS = ("starts", "ends")
 # The rows of the paper's tables. A vote names its members by row; "-" compresses chunks.
 ROWS = ("w", "p", "c", "wp", "wc", "pc", "wpc", "1+2+3", "4+5+6", "7+8+9", "w-", "c-", "wc-")
 MAX_CONTEXT = 7
-_SHOWN_NEIGHBOURS = 3
+_LISTED_NEIGHBOURS = 3
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class MemoryTagger:
         windows = Windows(batch)
         starts, ends = (self.mark(task, windows) for task in TASKS)
         # Clauses left open reach to the end, so an endless sentence would nest them ever deeper.
-        clauses, cut = pair_boundaries(starts, ends, piece_offsets(batch)), too_long(batch)
+        clauses, cut = pair_boundaries(starts, ends, segment_offsets(batch)), too_long(batch)
         return replace(batch, clauses=clauses, clause_starts=starts, clause_ends=ends, cut=cut)
 
     def mark(self, task: str, windows: Windows) -> Mask:
@@ -167,7 +167,7 @@ def _explain(model: Model, batch: Batch | None) -> Iterator[str]:
             against, in_favour = memory.counts[rows].sum(axis=0)
             verdict = "yes" if mark else "no"
             yield f"  {words[token]}: {verdict} ({in_favour} for, {against} against)"
-            for row, distance in zip(rows[:_SHOWN_NEIGHBOURS], distances, strict=False):
+            for row, distance in zip(rows[:_LISTED_NEIGHBOURS], distances, strict=False):
                 instance = " ".join(map(lambda v, code: v[code], values, memory.rows[row]))
                 against, in_favour = memory.counts[row]
                 yield f"      at {distance:.2f}, {in_favour} for, {against} against: {instance}"

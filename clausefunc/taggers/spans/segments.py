@@ -1,4 +1,4 @@
-"""Cutting sentences that are too long to be bracketed as one."""
+"""Cutting sentences that are too long to be bracketed as one into segments."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ def too_long(batch: Batch) -> Mask:
     return np.diff(batch.offsets) > MAX_TOKENS
 
 
-def piece_offsets(batch: Batch) -> Ints:
+def segment_offsets(batch: Batch) -> Ints:
     """Sentence offsets with further cuts, each after the strongest pause within reach."""
     is_long = too_long(batch)
     if not is_long.any():

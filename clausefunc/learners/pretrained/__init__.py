@@ -1,0 +1,1 @@
+"""A pretrained encoder with a small trained adapter: the accurate model, and the teacher."""
