@@ -19,6 +19,7 @@ from clausefunc.kernels import kernel, vector_kernel
 # There are about 11.7 ** n bracketings of n tokens, and their count must fit a float64.
 MAX_TOKENS = 200
 _MAX_SCORE = 30.0
+_MAX_SHORTFALL = 500.0  # a float64 ends at about exp(-700)
 
 
 def marginals(scores: Floats, lengths: Ints) -> Floats:
@@ -47,11 +48,31 @@ def _all_marginals(
         # Weigh each token so that the best bracketing weighs 1. That keeps the sums within range
         # without a logarithm in the inner loops.
         _fill_best(scores[at], n, work[0], work[1])
-        work[0, 0, 0] = 0.0
+        best = work[0]
+        best[0, 0] = 0.0
+        tempering = _tempering(best, n)
+        if tempering < 1:
+            for i in range(n):
+                for j in range(i + 1, n + 1):
+                    weight[at, i, j] = np.exp(tempering * scores[at, i, j])
         for i in range(n):
-            bare[i] = np.exp(work[0, 0, i] - work[0, 0, i + 1])
+            bare[i] = np.exp(tempering * (best[0, i] - best[0, i + 1]))
         _inside(n, weight[at], bare, work[0], work[1], work[2])
         _outside(n, weight[at], work[0], work[1], work[2], work[3], work[4], work[5], out[at])
+
+
+@vector_kernel
+def _tempering(best: Floats, n: int) -> float:
+    """The factor on the scores that keeps every span's weight above zero; nearly always 1.
+
+    A span's tokens also bear the scores of the brackets around it that end where it does. In a
+    chain of dozens of sure clauses, that is too much.
+    """
+    shortfall = _MAX_SHORTFALL
+    for i in range(n):
+        for j in range(i + 1, n + 1):
+            shortfall = max(shortfall, best[0, j] - best[0, i] - best[i, j])
+    return _MAX_SHORTFALL / shortfall
 
 
 @vector_kernel

@@ -34,3 +34,11 @@ def test_extreme_scores_on_the_longest_sentence_stay_in_range(score):
     found = marginals(scores, np.array([MAX_TOKENS]))
     assert ((found >= 0) & (found <= 1 + 1e-6)).all()
     assert found[0, 0, -1] == pytest.approx((np.sign(score) + 1) / 2, abs=1e-6)
+
+
+@pytest.mark.parametrize("score", [8, 30])
+def test_a_long_chain_of_sure_brackets_that_end_together_is_found(score):
+    scores = np.full((1, MAX_TOKENS + 1, MAX_TOKENS + 1), -score, np.float32)
+    scores[0, :-1:2, -1] = score
+    found = marginals(scores, np.array([MAX_TOKENS]))
+    np.testing.assert_array_equal(found > 0.5, scores > 0)
