@@ -35,6 +35,8 @@ class ReadOptions:
     sentence_per_line: bool = False
     keep_traces: bool = False  # as tokens; only the function paper's experiments want that
     splitter: Model | None = None  # finds sentence ends; the bundled one if None
+    # Columns that the folders of the file being read give, as in year=2024/. Set for each file.
+    partition: tuple[tuple[str, str | None], ...] = ()
 
 
 class Syntax(NamedTuple):
@@ -54,7 +56,21 @@ class Syntax(NamedTuple):
 
 
 TEXT, RECORD_TEXT = Syntax("text"), Syntax("text", ("record",))
+EXTRACTED_TEXT = Syntax("text", ("extracted",))  # what looks like markup in it is meant literally
 TREES, TREES_IN_REPORT = Syntax("trees"), Syntax("trees", ("report",))
+
+
+class ColumnChoice(NamedTuple):
+    """The columns from which a file's records were read. A guessed one was named by no option."""
+
+    text: str
+    id: str | None
+    text_is_guessed: bool
+    id_is_guessed: bool
+
+    def __str__(self) -> str:
+        ids = f"ids from the column {self.id!r}" if self.id else "records numbered in order"
+        return f"text from the column {self.text!r}, {ids}"
 
 
 @dataclass(frozen=True)
@@ -68,10 +84,13 @@ class Block:
     char_offset: int = 0  # of `text` in its document
     first_sentence: int = 1  # known only once the earlier pieces are parsed
     fields: Mapping[str, str | None] = field(default_factory=dict)
+    member: str | None = None  # the file within an archive, or the sheet within a workbook
+    id_is_position: bool = False  # so the id names another record once an earlier one is removed
+    columns: ColumnChoice | None = None  # for a record
 
     @property
     def doc_id(self) -> str:
-        return document_id(self.source, self.record_id)
+        return document_id(self.source, self.record_id, self.member)
 
     @property
     def is_record(self) -> bool:
@@ -118,9 +137,10 @@ class Parsed:
         return np.array([block.first_sentence for block in self.blocks])[self.block] + self.place
 
 
-def document_id(source: str, record_id: str | None) -> str:
+def document_id(source: str, record_id: str | None, member: str | None = None) -> str:
     """A "#" in a file's name is escaped, so that no file's id can equal a record's."""
-    escaped = source.replace("%", "%25").replace("#", "%23")
+    names = (source,) if member is None else (source, member)
+    escaped = "#".join(name.replace("%", "%25").replace("#", "%23") for name in names)
     return escaped if record_id is None else f"{escaped}#{record_id}"
 
 
@@ -160,6 +180,11 @@ def count_lines(text: str) -> int:
 def find_undecodable(text: str) -> re.Match[str] | None:
     """Files are decoded with "surrogateescape", which marks each bad byte where it stands."""
     return None if text.isascii() else _SURROGATE.search(text)
+
+
+def without_surrogates(text: str) -> str:
+    """Half of an emoji, left where a program cut a text short, as one U+FFFD: offsets hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def read_pieces(stream: TextIO) -> Iterator[str]:

@@ -19,6 +19,7 @@ from clausefunc.reading import formats
 from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject, document_id, with_newlines
 from clausefunc.reading.paths import STANDARD_INPUT, File
 from clausefunc.reading.records import parquet
+from clausefunc.reading.records.fields import partition_fields
 from clausefunc.storage import Storage, is_local
 
 BATCH_CHARS = 500_000
@@ -73,10 +74,14 @@ def gather(items: Iterable[Block | Reject]) -> Iterator[list[Block] | Reject]:
 def scan_file(file: File, options: ReadOptions, storage: Storage) -> Iterator[Block | Reject]:
     """Never raises for what is wrong with the file: that becomes a reject."""
     line, whole = 1, document_id(file.source, None)
+    options = replace(options, partition=tuple(dict(file.partition).items()))
+    kept = partition_fields(options)
     try:
         with ExitStack() as stack:
             for item in _without_repeated_ids(_scan(file, options, storage, stack)):
                 line = item.line
+                if kept and isinstance(item, Block) and not item.is_record:
+                    item = replace(item, fields=kept)
                 yield item
     except InputError as error:
         yield Reject(file.source, error.line, str(error), whole, fatal=True)

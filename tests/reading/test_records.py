@@ -1,10 +1,15 @@
 import gzip
 import json
+import random
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from clausefunc.reading.blocks import ColumnChoice, ReadOptions
+from clausefunc.reading.files import scan_file
+from clausefunc.reading.paths import File
+from clausefunc.storage import Storage
 from clausefunc.writing.json_lines import to_json_lines
 from tests.helpers import read_all
 
@@ -90,6 +95,86 @@ def test_a_bad_row_costs_only_itself(tmp_path, bad):
 def test_tsv_without_quoting_keeps_its_quotation_marks(tmp_path):
     (tmp_path / "a.tsv").write_text('id\ttext\n1\t"Yes," we said.\n2\t"Open\n3\tc\n')
     assert documents(tmp_path / "a.tsv") == ({"1": '"Yes," we said.', "2": '"Open', "3": "c"}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        ('id\ttext\n1\t"Cold.\n2\tWorse."\n3\tc', {"1": '"Cold.', "2": 'Worse."', "3": "c"}),
+        (
+            'id\ttext\na\t"Cold.\n\nb\tSo.\nc\tIt is 5"',
+            {"a": '"Cold.', "b": "So.", "c": 'It is 5"'},
+        ),
+        ('text\tid\n"Cold.\t1\nWorse."\t2\n', {"1": '"Cold.', "2": 'Worse."'}),
+        ('id\ttext\tnote\n1\t"Cold.\n2\tWorse."\n', {"1": '"Cold.', "2": 'Worse."'}),
+        ('id\ttext\tnote\n1\t"Cold.\tx\n2\tSo.\ty"\n', {"1": '"Cold.', "2": "So."}),
+        ('id\ttext\tnote\n1\tCold.\t"x\n2\tSo."\ty\n', {"1": "Cold.", "2": 'So."'}),
+        ('id\ttext\tnote\n1\t"Cold.\tx"\n', {"1": '"Cold.'}),
+        ('id\ttext\n1\t"Dear all,\n\tWe left."\n', {"1": "Dear all,\n\tWe left."}),
+        ('id,text\n1,"It cost\n2,000 euros"\n', {"1": "It cost\n2,000 euros"}),
+        ('id,text\nann,"Hello\nWell, bye"\n', {"ann": "Hello\nWell, bye"}),
+        (
+            "text\nEggs, flour; milk.\nNo, comment\n",
+            {"1": "Eggs, flour; milk.", "2": "No, comment"},
+        ),
+        ('id,"Rating\n(1 to 5)",text\n1,4,Fun.\n', {"1": "Fun."}),
+        ("id;text;Rating (1,2,3,4)\n1;Fun, too.;4\n", {"1": "Fun, too."}),
+        ("Review\n\nid,body\n7,Fun.\n", {"7": "Fun."}),
+    ],
+)
+def test_rows_are_neither_merged_nor_split(tmp_path, content, wanted):
+    (tmp_path / "a.tsv").write_text(content)
+    assert documents(tmp_path / "a.tsv") == (wanted, [])
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_quotation_that_may_hold_rows_is_reported(tmp_path, mark):
+    content = 'id,text\n0,"a\nb"\n1,"Cold.\n2,Worse."\n3,c\n'
+    (tmp_path / "a.csv").write_text(content.replace(",", mark))
+    found, ((line, reason),) = documents(tmp_path / "a.csv")
+    assert (found, line) == ({"0": "a\nb", "3": "c"}, 4)
+    assert "to line 5" in reason
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_unquoted_tsv_keeps_every_row_wherever_its_quotes_fall(tmp_path, seed):
+    pick = random.Random(seed).choice
+    texts = [pick(['"', "", ""]) + pick(["Go", "Go, go"]) + pick(['"', "", ""]) for _ in range(30)]
+    rows = "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    (tmp_path / "a.tsv").write_text(f"id\ttext\n{rows}")
+    found, rejects = documents(tmp_path / "a.tsv")
+    assert [text.strip('"') for text in found.values()] == [text.strip('"') for text in texts]
+    assert not rejects
+
+
+@pytest.mark.parametrize(
+    ("value", "wanted"),
+    [(1.0, "1"), ("1.0", "1"), ("1.2E7", "12000000"), ("1.10", "1.10"), ("01.0", "01.0")],
+)
+def test_a_whole_number_is_one_id_however_it_was_saved(tmp_path, value, wanted):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"id": value, "text": "a"}))
+    assert documents(tmp_path / "a.jsonl") == ({wanted: "a"}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "choice"),
+    [
+        ("ID,Body\n1,a", {}, ColumnChoice("Body", "ID", True, True)),
+        ("key,note\n1,a", {"text_column": "note"}, ColumnChoice("note", None, False, True)),
+    ],
+)
+def test_a_block_says_which_columns_were_taken(tmp_path, content, options, choice):
+    (tmp_path / "a.csv").write_text(content)
+    (block,) = read_all(tmp_path, **options)[0][0].blocks
+    assert (block.columns, block.id_is_position) == (choice, choice.id is None)
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", "text\nHi."), ("a.txt", "Hi.")])
+def test_partition_values_are_columns(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    file = File(str(tmp_path / name), name, 0, "", partition=(("year", "2024"),))
+    (block,) = scan_file(file, ReadOptions(keep_columns=("Year",)), Storage())
+    assert block.fields == {"Year": "2024"}
 
 
 def test_json_is_written_as_the_standard_library_reads_it():

@@ -40,18 +40,21 @@ def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
     pieces = read_pieces(stream)
     head = next(pieces, "")
     syntax = Syntax("columns", tuple(find_layout(with_newlines(head))))
-    record_id, sections, piece = None, 0, 0
+    record_id, is_numbered, sections, piece = None, False, 0, 0
     for part, line in cut(chain([head], pieces), _last_blank_line):
         text, start = with_newlines(part), 0
         for marker in [*MARKER.finditer(text), None]:
             section = text[start : marker.start() if marker else None]
             if record_id is not None or not marker or section.strip():
-                yield Block(source, syntax, section, line, record_id, piece)
+                yield Block(
+                    source, syntax, section, line, record_id, piece, id_is_position=is_numbered
+                )
                 piece += 1
             line += section.count("\n") + 1
             if marker:
                 sections, piece, start = sections + 1, 0, marker.end()
-                record_id = (marker["id"] or "").strip() or str(sections)
+                given_id = (marker["id"] or "").strip()
+                record_id, is_numbered = given_id or str(sections), not given_id
 
 
 def _last_blank_line(text: str) -> int:
@@ -95,9 +98,9 @@ def _rows(joined: Joined, roles: Sequence[str]) -> tuple[Ints, Mask, pa.ListArra
     fields = pc.ascii_split_whitespace(lines)
     if (joined.data == ord("\t")).any():  # between tabs, a word may hold a space
         by_tabs = pc.split_pattern(lines, "\t")
-        fits = pc.not_equal(pc.list_value_length(fields), len(roles))
-        fits = pc.and_(fits, pc.equal(pc.list_value_length(by_tabs), len(roles)))
-        fields = pc.if_else(fits, by_tabs, fields)
+        spaces_fail = pc.not_equal(pc.list_value_length(fields), len(roles))
+        tabs_work = pc.equal(pc.list_value_length(by_tabs), len(roles))
+        fields = pc.if_else(pc.and_(spaces_fail, tabs_work), by_tabs, fields)
     is_blank = pc.binary_length(lines).to_numpy() == 0
     is_comment = pc.starts_with(lines, "#").to_numpy(zero_copy_only=False)
     if roles[0] == "word":  # "#" and "#tag" are words too

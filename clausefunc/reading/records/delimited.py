@@ -2,19 +2,17 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import TextIO
 
-from clausefunc.errors import InputError
 from clausefunc.reading.blocks import Block, ReadOptions, Reject
 from clausefunc.reading.limits import MAX_RECORD_CHARS
-from clausefunc.reading.records.fields import TOO_LONG, Columns, read_lines
+from clausefunc.reading.records.fields import read_lines
+from clausefunc.reading.records.grid import HEADER_LINES, Header, choose_header, row_blocks
+from clausefunc.reading.records.quoting import split_rows
 
-_DELIMITERS = ",;\t|"
-_HEADER_LINES = 20  # a title and notes may stand above the header
-Line = tuple[int, str | None]
+_DELIMITERS = "\t,;|"  # a header of one name takes the first, so that its texts may hold commas
 
 
 def recognise(head: str) -> bool:
@@ -26,70 +24,24 @@ def recognise(head: str) -> bool:
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block | Reject]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
     lines = read_lines(stream)
-    head = list(islice(lines, _HEADER_LINES))
-    if not any(text and text.strip() for _, text in head):
+    head = list(islice(lines, HEADER_LINES))
+    texts = [text or "" for _, text in head]
+    if not "".join(texts).strip():
         return
-    header_line, delimiter, header, columns = _find_header(head, options)
-    number = 0
-    for line, row in _rows(chain(head[header_line:], lines), delimiter):
-        if isinstance(row, list) and (not "".join(row).strip() or _trimmed(row) == header):
-            continue
-        number += 1
-        if isinstance(row, str):
-            yield Reject(source, line, row)
-        elif len(_trimmed(row)) > len(header) or len(row) <= header.index(columns.text):
-            reason = f"this row has {len(row)} fields, and the header has {len(header)}"
-            yield Reject(source, line, f"{reason}; quote a text that holds {delimiter!r}")
-        else:
-            record = dict(zip(header, row, strict=False))
-            yield from columns.blocks(record, source, line, number, options)
+    header, columns = choose_header(_possible_headers(texts), options)
+    rows = split_rows(chain(head[header.last_line :], lines), header.delimiter, len(header.names))
+    yield from row_blocks(rows, header, columns, source, options)
 
 
-def _find_header(head: list[Line], options: ReadOptions) -> tuple[int, str, list[str], Columns]:
-    """The first line that names the wanted columns."""
-    candidates = []
-    for line, text in head:
-        rows = [(next(csv.reader([text or ""], delimiter=mark), []), mark) for mark in _DELIMITERS]
-        row, delimiter = max(rows, key=lambda pair: len(pair[0]))
-        header = [name.strip() for name in _trimmed(row)]
-        try:
-            return line, delimiter, header, Columns.choose(header, options)
-        except InputError as error:
-            candidates.append((len(header) < 2, not header, line, str(error)))
-    *_, line, reason = min(candidates)
-    raise InputError(reason, line)
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    """Without the empty cells that a spreadsheet leaves at the end."""
-    filled = [index for index, cell in enumerate(row) if cell.strip()]
-    return row[: filled[-1] + 1] if filled else []
-
-
-def _rows(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[str] | str]]:
-    """Rows, or reasons. A stray quote costs its own line, and the lines after it are read again."""
-    unread, again, taken = iter(lines), deque[Line](), list[Line]()
-
-    def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(unread, None):
-            taken.append(line)
-            if line[1] is None:
-                raise csv.Error
-            yield line[1]
-
-    while True:
-        taken.clear()
-        try:
-            row = next(csv.reader(feed(), delimiter=delimiter, strict=True))
-            yield taken[0][0], row
-        except StopIteration:
-            return
-        except csv.Error:
-            (line, text), *swallowed = taken
-            again.extendleft(reversed(swallowed))
-            if text is None:
-                yield line, TOO_LONG
-            elif delimiter == "\t":  # scripts write TSV without quoting
-                yield line, text.rstrip("\r\n").split("\t")
-            else:
-                yield line, 'a quotation mark is out of place; inside quotes, write it as ""'
+def _possible_headers(lines: list[str]) -> Iterator[Header]:
+    """The row that starts on each line, by each delimiter that it has, the commonest first."""
+    for start in range(len(lines)):
+        readings = []
+        for delimiter in _DELIMITERS:
+            reader = csv.reader(lines[start:], delimiter=delimiter)
+            cells = next(reader, [])
+            readings.append(
+                (len(cells), Header.of(start + 1, cells, delimiter, start + reader.line_num))
+            )
+        readings.sort(key=lambda reading: -reading[0])
+        yield from [header for width, header in readings if width > 1] or [readings[0][1]]
