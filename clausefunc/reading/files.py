@@ -74,7 +74,7 @@ def gather(items: Iterable[Block | Reject]) -> Iterator[list[Block] | Reject]:
 def scan_file(file: File, options: ReadOptions, storage: Storage) -> Iterator[Block | Reject]:
     """Never raises for what is wrong with the file: that becomes a reject."""
     line, whole = 1, document_id(file.source, None)
-    options = replace(options, partition=tuple(dict(file.partition).items()))
+    options = replace(options, partition=file.partition)
     kept = partition_fields(options)
     try:
         with ExitStack() as stack:
@@ -137,7 +137,7 @@ def _without_repeated_ids(items: Iterator[Block | Reject]) -> Iterator[Block | R
             first = first_lines.setdefault(item.record_id, item.line)
             if is_repeat:
                 reason = f"the id {item.record_id!r} was already used on line {first}"
-                yield Reject(item.source, item.line, reason)
+                yield Reject(item.source, item.line, reason, item.doc_id)
         if isinstance(item, Reject) or not is_repeat:
             yield item
 

@@ -4,13 +4,14 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, TextIO
 
 from clausefunc.errors import InputError
 from clausefunc.reading.blocks import (
+    RECORD_TEXT,
     UNDECODABLE,
     Block,
     ColumnChoice,
@@ -102,11 +103,23 @@ class Columns:
         elif any(find_undecodable(value) for value in (content, *fields.values()) if value):
             fault = UNDECODABLE
         else:
-            parts = plain.record_blocks(source, line, record_id, content or "", fields, options)
-            for part in parts:
-                yield replace(part, id_is_position=not self.id, columns=self.choice)
+            block = Block(
+                source,
+                RECORD_TEXT,
+                content or "",
+                line,
+                record_id,
+                fields=fields,
+                id_is_position=not self.id,
+                columns=self.choice,
+            )
+            yield from plain.split_block(block, options)
             return
         yield Reject(source, line, fault, document_id(source, record_id))
+
+    def reject(self, source: str, line: int, number: int, reason: str) -> Reject:
+        """For a record that cannot be read at all. Its id is known only if ids are positions."""
+        return Reject(source, line, reason, None if self.id else document_id(source, str(number)))
 
 
 def as_id(value: Any) -> str | None:

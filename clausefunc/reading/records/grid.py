@@ -55,10 +55,11 @@ def row_blocks(
             continue
         number += 1
         if isinstance(row, str):
-            yield Reject(source, line, row)
+            yield columns.reject(source, line, number, row)
         elif header.delimiter and (len(filled or ()) > len(names) or len(row) < shortest):
             reason = f"this row has {len(row)} fields, and the header has {len(names)}"
-            yield Reject(source, line, f"{reason}; quote a text that holds {header.delimiter!r}")
+            hint = f"quote a text that holds {header.delimiter!r}"
+            yield columns.reject(source, line, number, f"{reason}; {hint}")
         else:
             record = dict(zip(names, row, strict=False))
             yield from columns.blocks(record, source, line, number, options)

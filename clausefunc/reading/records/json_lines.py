@@ -33,7 +33,7 @@ def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block | 
     columns = Columns.choose(list(names), options, list(strings))
     for count, (number, _, record) in enumerate(chain(head, lines), 1):
         if isinstance(record, str):
-            yield Reject(source, number, record)
+            yield columns.reject(source, number, count, record)
         else:
             yield from columns.blocks(record, source, number, count, options)
 

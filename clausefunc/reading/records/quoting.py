@@ -90,8 +90,12 @@ def _are_separate_rows(lines: list[str], delimiter: str, width: int) -> bool:
     if delimiter == "\t":
         return bool(rows)
     # Texts are full of commas, so it takes more to doubt the quotes.
-    rows = [row for row in rows if not _PROSE_AFTER_MARK.match(row[1])]
-    return 2 * len(rows) > len(later)
+    plain_rows = [row for row in rows if not _is_prose(row, delimiter)]
+    return not _is_prose(first, delimiter) and 2 * len(plain_rows) > len(later)
+
+
+def _is_prose(cells: list[str], delimiter: str) -> bool:
+    return bool(_PROSE_AFTER_MARK.match(delimiter.join(cells[1:])))
 
 
 def _could_start_row(first_cell: str, later_cell: str) -> bool:
