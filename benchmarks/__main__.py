@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.harness import Bench
 
 NAMES = ("ratio", "local", "scaling", "arithmetic", "spark", "nights", "commands")
-NAMES += ("timbl", "weka", "accuracy", "segmentation")
+NAMES += ("complexity", "timbl", "weka", "accuracy", "segmentation")
 
 parser = argparse.ArgumentParser(description="Run the benchmarks, and print Markdown tables.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of {', '.join(NAMES)}")

@@ -9,15 +9,17 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Bench, header, row
-from clausefunc.cli.outputs import OUTPUTS
+from clausefunc.cli.outputs import Tagging
 from clausefunc.learners.neural.export import to_onnx
 from clausefunc.learners.neural.runtime import open_session
 from clausefunc.models import bundled
 from clausefunc.reading.blocks import Parsed, ReadOptions
 from clausefunc.reading.files import read
 from clausefunc.reading.paths import find_files
+from clausefunc.results.grains import GRAINS
 from clausefunc.storage import Storage
 from clausefunc.taggers.pipeline import Pipeline
+from clausefunc.writing.formats import OUTPUTS
 
 _SIDE = 1024
 
@@ -42,7 +44,7 @@ def run(bench: Bench) -> None:
         files, start = find_files([str(bench.text(tokens))], Storage()), time.perf_counter()
         for parsed in read(files, ReadOptions(), Storage()):
             if isinstance(parsed, Parsed):
-                OUTPUTS["jsonl"].render(Pipeline(), parsed, ())
+                Tagging(Pipeline(), OUTPUTS["jsonl"], GRAINS["sentences"]).encode(parsed)
         return time.perf_counter() - start
 
     tag(100)

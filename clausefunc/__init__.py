@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from clausefunc.errors import ClausefuncError, InputError
 
 if TYPE_CHECKING:
-    from clausefunc.api.results import Clause, Document, Sentence
+    from clausefunc.api.results import Clause, Document, Predicate, Sentence
     from clausefunc.api.tagger import Tagger, load
     from clausefunc.api.training import train
 
@@ -19,6 +19,7 @@ __all__ = [
     "ClausefuncError",
     "Document",
     "InputError",
+    "Predicate",
     "Sentence",
     "Tagger",
     "load",

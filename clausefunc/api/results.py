@@ -1,14 +1,16 @@
 """What the Python API returns. Attributes are the columns of the `sentences` table."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import is_dataclass
-from functools import cache
+from dataclasses import dataclass, field, is_dataclass
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, get_args, get_origin, overload
 
 import pyarrow as pa
 
+from clausefunc.api.tables import table_of
 from clausefunc.results import columns
 from clausefunc.results.columns import Clause, Predicate
+from clausefunc.results.grains import find_grain
 from clausefunc.writing import html
 
 if TYPE_CHECKING:
@@ -19,21 +21,53 @@ __all__ = ["Clause", "Document", "Predicate", "Sentence"]
 _COLUMNS = columns.Sentence.__annotations__
 
 
-class Sentence(columns.Sentence):
-    """Its columns become Python objects when they are first used."""
+@dataclass(frozen=True)
+class Drawing:
+    """Shows itself in a notebook. `html` can also go into a page of your own."""
 
-    def __init__(self, document: "Document", index: int) -> None:
-        self._document, self._index = document, index
+    html: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+class _Rows:
+    """Sentences in Arrow. A column becomes Python objects when it is first used."""
+
+    def __init__(self, arrow: pa.StructArray) -> None:
+        self.arrow = arrow
+        self._columns: dict[str, list[Any]] = {}
+
+    def column(self, name: str) -> list[Any]:
+        if name not in self._columns:
+            values, convert = self.arrow.field(name).to_pylist(), _converter(_COLUMNS[name])
+            self._columns[name] = list(map(convert, values)) if convert else values
+        return self._columns[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, since a slice would take its whole batch into the pickle."""
+        return _Rows, (pa.concat_arrays([self.arrow]),)
+
+
+class Sentence(columns.Sentence):
+    def __init__(self, rows: _Rows, index: int) -> None:
+        self._rows, self._index = rows, index
 
     if not TYPE_CHECKING:  # which would let a misspelt attribute pass
 
         def __getattr__(self, name: str) -> Any:
             if name not in _COLUMNS:
                 raise AttributeError(f"a Sentence has no {name!r}; it has {', '.join(_COLUMNS)}")
-            return self._document._column(name)[self._index]
+            return self._rows.column(name)[self._index]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sentence, (_Rows(self._rows.arrow.slice(self._index, 1)), 0)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_COLUMNS]
+
+    def draw_tree(self) -> Drawing:
+        return Drawing(html.tree_for_notebook(self.tree))
 
     def to_nltk(self) -> "nltk.Tree":
         from nltk import Tree  # not a dependency
@@ -44,38 +78,31 @@ class Sentence(columns.Sentence):
         return f"Sentence({self.text!r})"
 
     def _repr_html_(self) -> str:
-        return html.fragment([self._document._rows[self._index].as_py()])
+        return html.for_notebook([self._rows.arrow[self._index].as_py()])
 
 
 class Document(Sequence[Sentence]):
     """The sentences of one input."""
 
     def __init__(self, rows: pa.StructArray) -> None:
-        self._rows = rows
-        self._columns: dict[str, list[Any]] = {}
+        self._rows = _Rows(rows)
 
-    def _column(self, name: str) -> list[Any]:
-        if name not in self._columns:
-            values = self._rows.field(name).to_pylist()
-            convert = _converter(_COLUMNS[name])
-            self._columns[name] = list(map(convert, values)) if convert else values
-        return self._columns[name]
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return [Sentence(self._rows, index) for index in range(len(self))]
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._rows.arrow)
 
     @overload
     def __getitem__(self, index: int) -> Sentence: ...
     @overload
     def __getitem__(self, index: slice) -> list[Sentence]: ...
     def __getitem__(self, index: int | slice) -> Sentence | list[Sentence]:
-        places = range(len(self))
-        if isinstance(index, slice):
-            return [Sentence(self, place) for place in places[index]]
-        return Sentence(self, places[index])
+        return self._sentences[index]
 
     def __iter__(self) -> Iterator[Sentence]:
-        return iter(self[:])
+        return iter(self._sentences)
 
     @property
     def clauses(self) -> list[Clause]:
@@ -85,22 +112,19 @@ class Document(Sequence[Sentence]):
     def predicates(self) -> list[Predicate]:
         return [predicate for sentence in self for predicate in sentence.predicates]
 
-    def to_arrow(self) -> pa.Table:
-        """One row for each sentence."""
-        return pa.Table.from_struct_array(self._rows)
+    def to_arrow(self, rows: str = "sentences") -> pa.Table:
+        """`rows` is sentences, clauses, predicates or documents."""
+        one_text = pa.ListArray.from_arrays([0, len(self)], self._rows.arrow)
+        return table_of(find_grain(rows, "rows"), [one_text])[0]
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        """One row for each clause."""
-        clauses = self._rows.field("clauses")
-        numbers = self._rows.field("sentence").take(clauses.value_parent_indices())
-        table = pa.Table.from_struct_array(clauses.flatten())
-        return table.add_column(0, "sentence", numbers).to_pandas()
+    def to_pandas(self, rows: str = "clauses") -> "pandas.DataFrame":
+        return self.to_arrow(rows).to_pandas()
 
     def __repr__(self) -> str:
-        return f"Document({self[:]!r})"
+        return f"Document({self._sentences!r})"
 
     def _repr_html_(self) -> str:
-        return html.fragment(self._rows.to_pylist())
+        return html.for_notebook(self._rows.arrow.to_pylist())
 
 
 @cache

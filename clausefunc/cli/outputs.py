@@ -1,73 +1,88 @@
-"""What `tag` can write. Each output turns a parsed batch into text, on any thread."""
+"""From what `tag` has read to what it writes, on several threads."""
 
-import os
-import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from typing import Any, BinaryIO, TypeVar
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from clausefunc.errors import UsageError
 from clausefunc.reading.blocks import Parsed
-from clausefunc.results import tree_text
+from clausefunc.results.grains import Grain, find_grain
+from clausefunc.results.rows import document_rows
 from clausefunc.taggers.pipeline import Pipeline
-from clausefunc.writing import conll, html, terminal
-from clausefunc.writing.json_lines import to_json_lines
+from clausefunc.writing import drawing
+from clausefunc.writing.destination import STANDARD_OUTPUT, suffix_of
+from clausefunc.writing.formats import OUTPUTS, Output, Takes
+
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
-def _write_strings(batches: Iterable[list[pa.StringArray]]) -> None:
-    """Fresh Arrow strings lie end to end in one buffer, which is written as it is."""
-    for strings in filter(len, chain.from_iterable(batches)):
-        sys.stdout.buffer.write(strings.buffers()[2][: pc.sum(pc.binary_length(strings)).as_py()])
-        sys.stdout.buffer.flush()
-
-
-def _as_lines(strings: pa.StringArray) -> list[pa.StringArray]:
-    return [pc.binary_join_element_wise(strings, "\n", "")]
+def choose_output(
+    to: str | None, rows: str | None, out: str, *, is_terminal: bool
+) -> tuple[Output, Grain]:
+    """From --to, --rows and --out. `is_terminal` is about standard output."""
+    names = ", ".join(OUTPUTS)
+    if to is None and out != STANDARD_OUTPUT:
+        to = next((name for name in OUTPUTS if suffix_of(out) in OUTPUTS[name].suffixes), None)
+        if to is None:
+            raise UsageError(f"the name {out} tells no format; add --to with one of {names}")
+    if to is None:
+        to = ("csv" if rows else "brackets") if is_terminal else "jsonl"
+    if to not in OUTPUTS:
+        raise UsageError(f"--to must be one of {names}")
+    output = OUTPUTS[to]
+    if not output.is_text and is_terminal and out == STANDARD_OUTPUT:
+        raise UsageError(f"{to} is not text; name a file with --out")
+    if output.takes is Takes.TABLE:
+        return output, find_grain(rows or output.rows, "--rows")
+    if rows not in (None, output.rows):
+        tables = ", ".join(name for name in OUTPUTS if OUTPUTS[name].takes is Takes.TABLE)
+        raise UsageError(f"--to {to} writes sentences; --rows {rows} needs one of {tables}")
+    return output, Grain(drawing.COLUMNS)
 
 
 @dataclass(frozen=True)
-class Output:
-    render: Callable[[Pipeline, Parsed, Sequence[str]], Any]
-    write: Callable[[Iterable[Any]], None] = _write_strings
+class Tagging:
+    pipeline: Pipeline
+    output: Output
+    grain: Grain
+    keep_columns: Sequence[str] = ()
+
+    def write(self, batches: Iterable[Parsed], stream: BinaryIO, threads: int) -> None:
+        if self.grain.of_batches is None:
+            encoded = _in_order(self.encode, batches, threads)
+        else:
+            rows = self.grain.of_batches(_in_order(self._sentences, batches, threads))
+            encoded = map(self.output.encode, rows)
+        self.output.write(encoded, self.grain.schema(self.keep_columns), stream)
+
+    def encode(self, parsed: Parsed) -> Any:
+        takes = self.output.takes
+        if takes in (Takes.TREES, Takes.BRACKETS):
+            return self.output.encode(self.pipeline.tag(parsed.batch, trees=takes is Takes.TREES))
+        return self.output.encode(self.grain.of_batch(self._sentences(parsed)))
+
+    def _sentences(self, parsed: Parsed) -> pa.RecordBatch:
+        model_id = self.pipeline.model_id(trees_given=parsed.batch.forest is not None)
+        tagged = self.pipeline.tag(parsed.batch)
+        return document_rows(parsed, tagged, model_id, None, self.keep_columns, self.grain.reads)
 
 
-def _jsonl(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
-    return to_json_lines(pipeline.rows(parsed, None, kept).to_struct_array())
-
-
-def _trees(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
-    return _as_lines(tree_text.write(pipeline.tag(parsed.batch)))
-
-
-def _conll(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> list[pa.StringArray]:
-    return _as_lines(conll.write(pipeline.tag(parsed.batch, trees=False)))
-
-
-def _rows(pipeline: Pipeline, parsed: Parsed, kept: Sequence[str]) -> pa.RecordBatch:
-    return pipeline.rows(parsed)
-
-
-def _each_row(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
-    return (row for batch in batches for row in batch.to_pylist())
-
-
-def _write_html(batches: Iterable[pa.RecordBatch]) -> None:
-    sys.stdout.writelines(html.page(_each_row(batches)))
-
-
-def _write_brackets(batches: Iterable[pa.RecordBatch]) -> None:
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for row in _each_row(batches):
-        print(terminal.draw(row, colour=colour))
-
-
-OUTPUTS = {
-    "jsonl": Output(_jsonl),
-    "trees": Output(_trees),
-    "conll": Output(_conll),
-    "html": Output(_rows, _write_html),
-    "brackets": Output(_rows, _write_brackets),
-}
+def _in_order(
+    function: Callable[[_In], _Out], items: Iterable[_In], threads: int
+) -> Iterator[_Out]:
+    """`map` on threads, reading no further ahead than they can work."""
+    pool, running = ThreadPoolExecutor(threads), deque[Future[_Out]]()
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,10 +1,7 @@
 """clausefunc tag"""
 
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Option
 
@@ -14,9 +11,6 @@ from clausefunc.cli.tally import Tally
 from clausefunc.errors import UsageError
 from clausefunc.machine import usable_cores
 
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
-
 
 def tag(
     paths: o.OptionalPaths = None,
@@ -25,9 +19,21 @@ def tag(
         str | None,
         Option(
             metavar="NAME",
-            help="jsonl, trees, conll, html or brackets. [default: brackets, or jsonl if piped]",
+            help="csv, parquet, jsonl, trees, conll, html or brackets. "
+            "[default: by the name of --out; else brackets, or jsonl if piped]",
         ),
     ] = None,
+    rows: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="For csv, parquet and jsonl: sentences, clauses, predicates or documents. "
+            "[default: predicates for csv, else sentences]",
+        ),
+    ] = None,
+    out: Annotated[
+        str, Option(metavar="FILE", help="Write there, not to standard output.", show_default=False)
+    ] = "-",
     format: o.Format = None,
     encoding: o.Encoding = "utf-8",
     text_column: o.TextColumn = None,
@@ -42,43 +48,31 @@ def tag(
 
     \b
     clausefunc tag article.txt
-    clausefunc tag articles/ --to jsonl > sentences.jsonl
+    clausefunc tag articles/ --rows predicates --out predicates.csv
+    clausefunc tag essays/ --rows documents --to csv > complexity.csv
     clausefunc tag parsed.mrg --to trees
     """
     if not paths and sys.stdin.isatty():
         raise UsageError("give a PATH, or pipe text in; see clausefunc tag --help")
     skip_slow_imports()
-    from clausefunc.cli.outputs import OUTPUTS
+    from clausefunc.cli.outputs import Tagging, choose_output
     from clausefunc.reading.files import read
     from clausefunc.reading.paths import find_files
     from clausefunc.storage import Storage
     from clausefunc.taggers.pipeline import Pipeline
+    from clausefunc.writing.destination import check_not_input, open_destination
 
-    output = OUTPUTS.get(to or ("brackets" if sys.stdout.isatty() else "jsonl"))
-    if output is None:
-        raise UsageError(f"--to must be one of {', '.join(OUTPUTS)}")
+    output, grain = choose_output(to, rows, out, is_terminal=sys.stdout.isatty())
     options = o.read_options(
         format, encoding, text_column, id_column, keep_columns, sentence_per_line
     )
-    storage, tally = Storage(), Tally()
+    storage = Storage()
+    files = find_files(paths or ["-"], storage, source)
+    check_not_input(out, [file.location for file in files])
     pipeline = Pipeline.load(model or (), storage, keep_tags=keep_tags)
-    options = pipeline.reading(options)
-    batches = tally.watch(read(find_files(paths or ["-"], storage, source), options, storage))
-    kept = options.keep_columns
-    output.write(_in_order(lambda parsed: output.render(pipeline, parsed, kept), batches, jobs))
+    tally = Tally()
+    batches = tally.watch(read(tally.count(files), pipeline.reading(options), storage))
+    with open_destination(out) as stream:
+        tagging = Tagging(pipeline, output, grain, options.keep_columns)
+        tagging.write(batches, stream, threads=jobs or usable_cores())
     tally.exit()
-
-
-def _in_order(function: Callable[[_In], _Out], items: Iterable[_In], jobs: int) -> Iterator[_Out]:
-    """`map` on threads, reading no further ahead than they can work."""
-    threads = jobs or usable_cores()
-    pool, running = ThreadPoolExecutor(threads), deque[Future[_Out]]()
-    try:
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

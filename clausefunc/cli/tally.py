@@ -11,7 +11,8 @@ from typer import Exit
 from clausefunc.errors import ClausefuncError
 
 if TYPE_CHECKING:
-    from clausefunc.reading.blocks import Parsed, ReadOptions, Reject
+    from clausefunc.reading.blocks import ColumnChoice, Parsed, ReadOptions, Reject
+    from clausefunc.reading.paths import File
     from clausefunc.storage import Storage
     from clausefunc.syntax.batch import Batch
 
@@ -24,6 +25,14 @@ class Tally:
 
     def __init__(self) -> None:
         self.rejects = 0
+        self._file = ""
+        self._guesses: set[ColumnChoice] = set()
+
+    def count(self, files: Sequence["File"]) -> Iterator["File"]:
+        """Lets progress say how far through the files the reading is."""
+        for number, file in enumerate(files, 1):
+            self._file = f", in file {number:,} of {len(files):,}" if len(files) > 1 else ""
+            yield file
 
     def watch(self, items: Iterable["Parsed | Reject"]) -> Iterator["Parsed"]:
         from clausefunc.reading.blocks import Reject
@@ -34,11 +43,20 @@ class Tally:
                 self.rejects += 1
                 _log.warning("%s", item)
                 continue
+            self._say_guessed_columns(item)
+            if tokens and time.monotonic() - reported > _REPORT_SECONDS:
+                _log.info("%s tokens so far%s", f"{tokens:,}", self._file)
+                reported = time.monotonic()
             yield item
             tokens += len(item.batch.words)
-            if time.monotonic() - reported > _REPORT_SECONDS and tokens > 100_000:
-                _log.info("%s tokens so far", f"{tokens:,}")
-                reported = time.monotonic()
+
+    def _say_guessed_columns(self, parsed: "Parsed") -> None:
+        for block in parsed.blocks:
+            choice = block.columns
+            if choice and choice.text_is_guessed and choice not in self._guesses:
+                self._guesses.add(choice)
+                name = block.source.removeprefix("file://")
+                _log.info("%s: %s; choose another with --text-column", name, choice)
 
     def read_whole(
         self, paths: Sequence[str], options: "ReadOptions", storage: "Storage"

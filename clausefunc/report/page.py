@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import UTC
 from typing import Any
 
 from clausefunc.report import charts
@@ -32,6 +33,7 @@ def render(location: str, overview: Mapping[str, Sequence[Row]]) -> str:
     context = {
         **overview,
         "location": location,
+        "utc": UTC,
         "charts": {name: charts.bars(counts) for name, counts in statistics.items() if counts},
         "tables": list(score_tables(overview["scores"])),
         "matrices": {

@@ -17,7 +17,7 @@ class Total(NamedTuple):
     """Of one number for each sentence, as Spark and as NumPy work it out."""
 
     sql: str
-    of_sentences: Callable[[pa.RecordBatch], Ints]
+    of: Callable[[pa.RecordBatch], Ints]
     combine: np.ufunc = np.add
 
 

@@ -1,6 +1,6 @@
 """Tagging strings that are already in memory, for the Python API and the SQL functions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from clausefunc.reading.blocks import Block, ReadOptions, Reject, Syntax, find_u
 from clausefunc.reading.files import gather
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.reading.records.fields import TOO_LONG
-from clausefunc.results.rows import sentence_rows
+from clausefunc.results.rows import ALL_COLUMNS, sentence_rows
 from clausefunc.taggers.pipeline import Pipeline
 
 
@@ -23,14 +23,22 @@ class Tagged(NamedTuple):
 
 
 def tag_strings(
-    pipeline: Pipeline, strings: Iterable[str], syntax: Syntax, options: ReadOptions
+    pipeline: Pipeline,
+    strings: Iterable[str],
+    syntax: Syntax,
+    options: ReadOptions,
+    *,
+    columns: Collection[str] = ALL_COLUMNS,
 ) -> Iterator[Tagged]:
+    """Some strings at a time. Only the named `columns` of a sentence are worked out."""
     for group in gather(Block("", syntax, string) for string in strings):
         if isinstance(group, list):
-            yield _tag(pipeline, group, pipeline.reading(options))
+            yield _tag(pipeline, group, pipeline.reading(options), columns)
 
 
-def _tag(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Tagged:
+def _tag(
+    pipeline: Pipeline, group: list[Block], options: ReadOptions, columns: Collection[str]
+) -> Tagged:
     blocks, rejects = [], []
     for place, block in enumerate(group):
         reason = TOO_LONG if len(block.text) > MAX_RECORD_CHARS else ""
@@ -41,6 +49,6 @@ def _tag(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Tagged
         blocks.append(replace(block, text="") if reason else block)
     parsed = formats.parse(blocks, options)
     model_id = pipeline.model_id(trees_given=parsed.batch.forest is not None)
-    rows = sentence_rows(pipeline.tag(parsed.batch), parsed.numbers, model_id)
+    rows = sentence_rows(pipeline.tag(parsed.batch), parsed.numbers, model_id, columns)
     offsets = np.searchsorted(parsed.block, np.arange(len(blocks) + 1))
     return Tagged(lists(offsets, rows), [*rejects, *parsed.rejects])

@@ -31,6 +31,14 @@ def to_json_lines(rows: pa.StructArray) -> list[pa.StringArray]:
     return [_encode(rows.slice(start, _ROWS_AT_ONCE)).joined("\n") for start in starts]
 
 
+def encode(rows: pa.RecordBatch) -> list[pa.StringArray]:
+    return to_json_lines(rows.to_struct_array())
+
+
+def to_json(values: pa.Array) -> pa.StringArray:
+    return _encode(values).joined()
+
+
 def _encode(values: pa.Array) -> _Encoded:
     kind = values.type
     if pa.types.is_string(kind):

@@ -1,4 +1,8 @@
+import json
+import pickle
 import random
+from dataclasses import asdict
+from xml.etree import ElementTree
 
 import pytest
 
@@ -72,3 +76,23 @@ def test_an_endless_sentence_is_cut_and_loses_no_token(tagger):
     assert (len(sentence.tokens), sentence.cut) == (50_000, True)
     assert sentence.to_nltk().leaves() == sentence.tokens
     assert not tagger.tag(SAID)[0].cut
+
+
+def test_a_sentence_has_every_column_as_an_attribute(tagger):
+    document = tagger.tag(f"Hello. {SAID}")
+    sentence, row = pickle.loads(pickle.dumps(document[1])), document.to_arrow().to_pylist()[1]
+    as_row = json.dumps({name: getattr(sentence, name) for name in row}, default=asdict)
+    assert json.loads(as_row) == row
+    assert set(row) <= set(dir(sentence))
+    assert not hasattr(sentence, "token")
+
+
+def test_a_tree_is_drawn_with_its_words_as_text(tagger):
+    tree = "( (S (NP (PRP <i>)) (-LRB- -LRB-) (VP (VBD left&))) )"
+    page = tagger.tag_tree(tree).draw_tree()._repr_html_()
+    boxes = ElementTree.fromstring(page.partition("</style>")[2])
+    assert [word.text for word in boxes.iter("bdi")] == ["<i>", "(", "left&"]
+    assert [label.text for label in boxes.findall("span/span/span/span/span/small")][1:] == [
+        "-LRB-",
+        "VP",
+    ]

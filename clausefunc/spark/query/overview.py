@@ -7,7 +7,7 @@ from clausefunc.spark.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
 _QUERIES = {
-    "runs": "SELECT * EXCEPT (settings) FROM runs ORDER BY started DESC LIMIT 30",
+    "runs": "SELECT * FROM runs ORDER BY started DESC LIMIT 30",
     "rejects": "SELECT *, count(*) OVER () AS total FROM rejects ORDER BY file, line LIMIT 100",
     "corpus": """
         SELECT count(*) AS documents, sum(sentences) AS sentences, sum(tokens) AS tokens,
@@ -20,7 +20,9 @@ _QUERIES = {
         LATERAL VIEW explode(constituents.tags) AS tags
         LATERAL VIEW explode(split(tags, '-')) AS tag
         WHERE tag != '' GROUP BY tag ORDER BY n DESC""",
-    "sample": "SELECT * FROM sentences WHERE size(clauses) BETWEEN 2 AND 4 LIMIT 5",
+    "sample": """
+        SELECT * FROM sentences
+        WHERE size(clauses) BETWEEN 2 AND 4 AND size(tokens) <= 60 LIMIT 5""",
     "scores": "SELECT * FROM scores WHERE fold IS NULL ORDER BY experiment, grid",
     "confusions": "SELECT * FROM confusions WHERE task = 'functions' AND setup NOT LIKE '% tag'",
     "errors": """
@@ -32,8 +34,28 @@ _QUERIES = {
             AND task IN ('clauses', 'functions') AND setup NOT LIKE '% tag' AND setup != 'baseline')
         WHERE pick <= 4 ORDER BY experiment, task, pick LIMIT 60""",
 }
+_PREDICATE_QUERIES = {
+    "verbs": """
+        SELECT concat_ws(' ', lemma, particle) AS name, count(*) AS predicates,
+          count_if(asserted) AS asserted, count_if(negated) AS negated,
+          count_if(voice = 'passive') AS passive, count(modal) AS `with a modal`
+        FROM predicates GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 15""",
+    "speakers": """
+        SELECT lower(speaker) AS name, count(*) AS predicates
+        FROM predicates WHERE speaker IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 15""",
+}
 
 
 def overview(warehouse: Warehouse) -> dict[str, list[dict[str, Any]]]:
     views.register(warehouse, [*TABLES.keys() - {"sources", "documents", "models"}, *views.VIEWS])
-    return {name: warehouse.spark.sql(sql).toArrow().to_pylist() for name, sql in _QUERIES.items()}
+    spark = warehouse.spark
+    has_predicates = "predicates" not in views.lacking_columns(spark.table("sentences").schema)
+    queries = _QUERIES | (_PREDICATE_QUERIES if has_predicates else {})
+    found = {
+        name: [row.asDict(recursive=True) for row in spark.sql(sql).collect()]
+        for name, sql in queries.items()
+    }
+    if has_predicates:
+        return found
+    sample = [row | {"predicates": []} for row in found["sample"]]
+    return found | {name: [] for name in _PREDICATE_QUERIES} | {"sample": sample}

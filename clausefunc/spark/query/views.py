@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
-from pyspark.sql.types import StringType, StructField
+from pyspark.sql.types import StringType, StructField, StructType
 
 from clausefunc.errors import UsageError
 from clausefunc.results import views as sentence_views
@@ -36,7 +36,7 @@ def register(warehouse: Warehouse, names: Collection[str], prefix: str = "") -> 
         if table in names or any(VIEWS[view] == table for view in views):
             warehouse.read(table).createOrReplaceTempView(prefix + table)
     for view in views:
-        query = _definition(warehouse.spark, view, prefix)
+        query = definition(warehouse.spark, view, prefix)
         warehouse.spark.sql(f"CREATE OR REPLACE TEMPORARY VIEW {prefix}{view} AS {query}")
 
 
@@ -55,7 +55,7 @@ def register_in_catalog(warehouse: Warehouse, schema: str) -> None:
             elif _table_id(spark, name) != warehouse.delta(table).detail().collect()[0].id:
                 raise UsageError(f"{name} exists and is another table; choose another --schema")
     for view in VIEWS:
-        query = _definition(spark, view, f"{schema}.")
+        query = definition(spark, view, f"{schema}.")
         spark.sql(f"CREATE OR REPLACE VIEW {schema}.{view} AS {query}")
 
 
@@ -63,16 +63,20 @@ def _table_id(spark: SparkSession, name: str) -> str:
     return str(spark.sql(f"DESCRIBE DETAIL {name}").collect()[0].id)
 
 
-def _definition(spark: SparkSession, view: str, prefix: str) -> str:
+def definition(spark: SparkSession, view: str, prefix: str) -> str:
     table = prefix + VIEWS[view]
     if view == "tag_scores":
         return Path(__file__).with_name("tag_scores.sql").read_text().format(confusions=table)
     stored = spark.table(table).schema
-    kept = [field.name for field in stored if _is_kept(field)]
-    lacking = {name for name in row_schema().names if name in kept or name not in stored.names}
+    kept, lacking = [field.name for field in stored if _is_kept(field)], lacking_columns(stored)
     if view in lacking:
         return _failing(view)
     return sentence_views.VIEWS[view].sql(table, kept, lacking)
+
+
+def lacking_columns(sentences: StructType) -> set[str]:
+    """Those that only a migration will add to a warehouse of an older release."""
+    return set(row_schema().names) - {field.name for field in sentences if not _is_kept(field)}
 
 
 def _is_kept(field: StructField) -> bool:
