@@ -4,6 +4,7 @@ A *scan* runs through a file once and cuts it into blocks: a small document, or 
 one that ends where a sentence does. *Parsing* turns any blocks of one format into a batch.
 """
 
+import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -84,7 +85,7 @@ class Block:
     char_offset: int = 0  # of `text` in its document
     first_sentence: int = 1  # known only once the earlier pieces are parsed
     fields: Mapping[str, str | None] = field(default_factory=dict)
-    member: str | None = None  # the file within an archive, or the sheet within a workbook
+    member: str | None = None  # the file in a zip, or the sheet of a workbook; `escaped` already
     id_is_position: bool = False  # so the id names another record once an earlier one is removed
     columns: ColumnChoice | None = None  # for a record
 
@@ -103,7 +104,7 @@ class Reject:
     line: int
     reason: str
     doc_id: str | None = None  # None where the damage hides which document it is in
-    fatal: bool = False  # the rest of the file could not be read
+    fatal: bool = False  # the rest of the file or member that `doc_id` names could not be read
     transient: bool = False  # another try may succeed, although the file is the same
     block: int | None = None  # its place among the blocks that were parsed together
 
@@ -138,10 +139,18 @@ class Parsed:
 
 
 def document_id(source: str, record_id: str | None, member: str | None = None) -> str:
-    """A "#" in a file's name is escaped, so that no file's id can equal a record's."""
-    names = (source,) if member is None else (source, member)
-    escaped = "#".join(name.replace("%", "%25").replace("#", "%23") for name in names)
-    return escaped if record_id is None else f"{escaped}#{record_id}"
+    """As in `file:///data/mail.zip#2024/may.csv#17`."""
+    file_id = escaped(source) if member is None else f"{escaped(source)}#{member}"
+    return file_id if record_id is None else f"{file_id}#{record_id}"
+
+
+def escaped(name: str) -> str:
+    """Without "#", so that no file's id can equal a record's."""
+    return name.replace("%", "%25").replace("#", "%23")
+
+
+def in_member(member: str | None, reason: str) -> str:
+    return reason if member is None else f"in {member}: {reason}"
 
 
 class Joined:
@@ -164,8 +173,15 @@ class Joined:
         index = int(self.block_at(np.array(position)))
         before, upto = np.searchsorted(self._newlines, [self.offsets[index], position])
         block = self.blocks[index]
-        line = block.line + (0 if block.is_record else int(upto - before))
+        has_own_lines = block.syntax not in (RECORD_TEXT, EXTRACTED_TEXT)
+        line = block.line + (int(upto - before) if has_own_lines else 0)
+        reason = in_member(block.member, reason)
         return Reject(block.source, line, reason, block.doc_id, block=index)
+
+
+def text_encoding(options: ReadOptions) -> str:
+    """The codec for --encoding. UTF-8 may start with a byte-order mark."""
+    return "utf-8-sig" if codecs.lookup(options.encoding).name == "utf-8" else options.encoding
 
 
 def with_newlines(text: str) -> str:

@@ -1,14 +1,22 @@
-"""The input formats, and how a file's name and first lines choose among them."""
+"""The input formats, and how a file's name and first bytes choose among them.
 
+To add one, write a module with its reader, and enter it in FORMATS.
+"""
+
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject
 from clausefunc.reading.columns import conll, layout
-from clausefunc.reading.records import delimited, json_lines, parquet
+from clausefunc.reading.documents import html, markdown, pdf, web_archive, word
+from clausefunc.reading.extraction import Extractor, scan_document
+from clausefunc.reading.records import delimited, excel, json_lines, json_values, parquet
 from clausefunc.reading.text import plain
 from clausefunc.reading.trees import penn
+from clausefunc.reading.unreadable import OLD_OFFICE_SIGNATURE
 
 Parser = Callable[[Sequence[Block], ReadOptions], Parsed]
 
@@ -17,13 +25,35 @@ Parser = Callable[[Sequence[Block], ReadOptions], Parsed]
 class Format:
     scan: Callable[[Any, str, ReadOptions], Iterator[Block | Reject]]
     suffixes: tuple[str, ...] = ()
-    recognise: Callable[[str], bool] = lambda head: False
+    recognise: Callable[[str], bool] = lambda head: False  # by the start of a file's text
     parsers: Mapping[str, Parser] = field(default_factory=dict)  # for each syntax that it brings
+    reads_bytes: bool = False  # `scan` takes a stream of bytes, not of text
+    signature: bytes | None = None  # a pattern for how a binary file starts
+    main_part: str | None = None  # a pattern for the member that marks a zip as such a file
+    content_comes_first: bool = False  # a file with its suffix is often something else
+
+
+def _document(extract: Extractor, **signs: Any) -> Format:
+    return Format(partial(scan_document, extract), reads_bytes=True, **signs)
 
 
 # Content is tried in this order.
 FORMATS = {
-    "jsonl": Format(json_lines.scan, (".jsonl", ".ndjson", ".json"), json_lines.recognise),
+    "json": Format(json_values.scan, (".json",), json_values.recognise, content_comes_first=True),
+    "jsonl": Format(
+        json_lines.scan, (".jsonl", ".ndjson"), json_lines.recognise, content_comes_first=True
+    ),
+    "html": _document(
+        html.paragraphs, suffixes=(".html", ".htm", ".xhtml"), recognise=html.recognise
+    ),
+    "mhtml": _document(
+        web_archive.paragraphs, suffixes=(".mhtml", ".mht"), recognise=web_archive.recognise
+    ),
+    "markdown": _document(markdown.paragraphs, suffixes=(".md", ".markdown")),
+    "docx": _document(word.paragraphs, main_part=word.MAIN_PART),
+    "pdf": _document(pdf.paragraphs, signature=pdf.SIGNATURE),
+    "xlsx": Format(excel.scan, reads_bytes=True, main_part=excel.MAIN_PART),
+    "parquet": Format(parquet.scan, reads_bytes=True, signature=parquet.SIGNATURE),
     "trees": Format(
         penn.scan,
         (".mrg", ".tree", ".trees", ".ptb", ".prd"),
@@ -35,23 +65,36 @@ FORMATS = {
         (".conll", ".conllu"),
         layout.looks_like_columns,
         {"columns": conll.parse},
+        content_comes_first=True,
     ),
     "csv": Format(delimited.scan, (".csv",), delimited.recognise),
-    "tsv": Format(delimited.scan, (".tsv", ".tab")),
-    "parquet": Format(parquet.scan),
+    "tsv": Format(delimited.scan, (".tsv", ".tab"), content_comes_first=True),
     "text": Format(plain.scan, parsers={"text": plain.parse}),
 }
 _PARSERS = {name: parser for known in FORMATS.values() for name, parser in known.parsers.items()}
-# A file with such a name is often something else: CoNLL columns are tab-separated too.
-_LOOSE = ("tsv", "conll")
 
 
-def choose_format(suffix: str, head: str) -> str:
-    by_name = next((name for name, known in FORMATS.items() if suffix in known.suffixes), None)
-    if by_name and by_name not in _LOOSE:
+def by_signature(head: bytes, suffix: str) -> Format | None:
+    if suffix == ".xls" and re.match(OLD_OFFICE_SIGNATURE, head):
+        return FORMATS["xlsx"]
+    return _first(lambda known: known.signature and re.match(known.signature, head, re.DOTALL))
+
+
+def by_main_part(names: Sequence[str]) -> Format | None:
+    return _first(
+        lambda known: known.main_part and any(re.fullmatch(known.main_part, n) for n in names)
+    )
+
+
+def by_name_and_content(suffix: str, head: str) -> Format:
+    by_name = _first(lambda known: suffix in known.suffixes)
+    if by_name and not by_name.content_comes_first:
         return by_name
-    by_content = next((name for name, known in FORMATS.items() if known.recognise(head)), None)
-    return by_content or by_name or "text"
+    return _first(lambda known: known.recognise(head)) or by_name or FORMATS["text"]
+
+
+def _first(matches: Callable[[Format], object]) -> Format | None:
+    return next(filter(matches, FORMATS.values()), None)
 
 
 def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:

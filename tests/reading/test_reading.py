@@ -9,6 +9,9 @@ from clausefunc.reading.paths import find_files
 from clausefunc.storage import Storage
 from clausefunc.taggers.pipeline import Pipeline
 from tests.helpers import CASES, EXPECTED, random_treebank, read_all, sentences
+from tests.reading.makers import zipped
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 
 
 def prose(pick):
@@ -83,12 +86,20 @@ def test_mangled_files_never_crash(tmp_path, seed):
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
-        (b"%PDF-1.7\n", "binary"),
-        (b"<!DOCTYPE html><p>We left.", "markup"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "an image"),
+        (b"\x7fELF\2\1\1\0\0", "binary"),
+        (b"%PDF-1.7\n", "PDF is damaged"),
+        (b"PK\x03\x04\x14\0", "damaged or incomplete"),
+        (b"{\\rtf1 We left.}", "RTF"),
+        (b"<?xml version='1.0'?><p>We left.</p>", "XML"),
+        (OLD_OFFICE + "WordDocument".encode("utf-16-le"), "old Word file"),
+        (OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        (zipped({"ppt/presentation.xml": ""}), "PowerPoint"),
+        (gzip.compress(bytes(257) + b"ustar\x0000"), "tar archive"),
         (gzip.compress(b"We left. " * 50)[:-12], "cannot read"),
         (b"PAR1\0\0\0", "cannot read"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_not_text_is_rejected_by_name(tmp_path, content, reason):
     (tmp_path / "odd.txt").write_bytes(content)

@@ -9,6 +9,7 @@ import pytest
 from clausefunc.reading.blocks import ColumnChoice, ReadOptions
 from clausefunc.reading.files import scan_file
 from clausefunc.reading.paths import File
+from clausefunc.reading.records import json_values
 from clausefunc.storage import Storage
 from clausefunc.writing.json_lines import to_json_lines
 from tests.helpers import read_all
@@ -71,11 +72,10 @@ def test_an_unclear_text_column_lists_the_columns(tmp_path):
         b'{"id":2,"text":5}',
         b'{"id":1,"text":"again"}',
         b'{"id":2,"text":"caf\xe9"}',
-        b'{"id":2,"text":"\\ud800"}',
         b'{"text":"x"}',
         b"[" * 100_000,
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_bad_json_line_costs_only_itself(tmp_path, bad):
     (tmp_path / "a.jsonl").write_bytes(b'{"id":1,"text":"a"}\n' + bad + b'\n{"id":3,"text":null}')
@@ -175,6 +175,54 @@ def test_partition_values_are_columns(tmp_path, name, content):
     file = File(str(tmp_path / name), name, 0, "", partition=(("year", "2024"),))
     (block,) = scan_file(file, ReadOptions(keep_columns=("Year",)), Storage())
     assert block.fields == {"Year": "2024"}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("size", [1, 7, 200_000])
+@pytest.mark.parametrize("layout", ["array", "wrapped", "objects"])
+def test_json_in_any_layout_and_cut_anywhere(tmp_path, monkeypatch, layout, indent, size):
+    monkeypatch.setattr(json_values, "BLOCK_CHARS", size)
+    records = [{"id": n, "ok": [True, -1.5e30], "text": f'é "{n}" ], 😀'} for n in range(9)]
+    values = {"array": [records], "wrapped": [{"status": "ok", "data": records}]}
+    dumped = (json.dumps(value, indent=indent) for value in values.get(layout, records))
+    (tmp_path / "a.json").write_text("\n".join(dumped))
+    assert documents(tmp_path) == ({str(r["id"]): r["text"] for r in records}, [])
+
+
+@pytest.mark.parametrize(
+    ("rest", "reason"),
+    [('{"text": oops}]', "not JSON"), ("", "ends before"), ('{"text": "b', "not JSON")],
+)
+def test_a_damaged_array_is_reported_with_its_line(tmp_path, rest, reason):
+    (tmp_path / "a.json").write_text(f'[\n{{"text": "a"}},\n{rest}')
+    ((line, found),) = documents(tmp_path)[1]
+    assert line == 3
+    assert reason in found
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_nested_fields_are_columns(tmp_path, name):
+    records = [
+        {"post": {"key": 7, "body": "Hi.", "by": {"name": "Ann"}}, "a.b": "x"},
+        {"post": {"key": 8, "body": None, "by": None}, "a.b": "y"},
+    ]
+    if name.endswith("parquet"):
+        pq.write_table(pa.Table.from_pylist(records), tmp_path / name)
+    else:
+        (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
+    (parsed,), rejects = read_all(
+        tmp_path,
+        text_column="post.body",
+        id_column="Post.Key",
+        keep_columns=("post.by.name", "a.b"),
+    )
+    found = [(block.record_id, block.text, *block.fields.values()) for block in parsed.blocks]
+    assert (found, rejects) == ([("7", "Hi.", "Ann", "x"), ("8", "", None, "y")], [])
+
+
+def test_half_an_emoji_keeps_its_place(tmp_path):
+    (tmp_path / "a.jsonl").write_text(r'{"text": "\ud83d\ude00 So \\ud83d fun \ud83d"}')
+    assert documents(tmp_path) == ({"1": "😀 So \\ud83d fun \ufffd"}, [])
 
 
 def test_json_is_written_as_the_standard_library_reads_it():
