@@ -86,7 +86,9 @@ def _random_trees() -> str:
             return f"({dice.choice(tags)} {dice.choice(['that', 'x', 'y', 'z', 'For', 'S'])})"
         return f"({dice.choice(phrases)} {children(depth - 1)})"
 
-    return "".join(f"(ROOT {children(4)})\n" for _ in range(3000))
+    # Without any other tag in its tree, POS would be read as a placeholder.
+    trees = (f"(ROOT {children(4)})\n" for _ in range(3000))
+    return "".join(tree for tree in trees if re.search(r"\((?!POS)\S+ \w+\)", tree))
 
 
 def _tregex(bench: Bench, pattern: str, trees: Path) -> list[int]:
