@@ -6,6 +6,7 @@ from tests.reading.makers import lines, pdf
 
 FULL = "The trust bought the mill in the spring and spent a whole summer on"
 LAST = "the floors."
+RAISED = "/Plain 6 Tf 4 Ts (12) Tj /Plain 10 Tf 0 Ts"
 
 
 @pytest.mark.parametrize(
@@ -20,8 +21,17 @@ LAST = "the floors."
         (lines(f"(a) {FULL}", "(b) eggs"), [f"(a) {FULL}", "(b) eggs"]),
         (lines(FULL, "2. It shut."), [f"{FULL} 2. It shut."]),
         (lines(FULL, size=8, x=40) + lines("Mondays.", size=8, x=320, y=720), [f"{FULL} Mondays."]),
+        (
+            "0 1 -1 0 700 0 cm " + lines("The mill", FULL, LAST, y=500),
+            ["The mill", f"{FULL} {LAST}"],
+        ),
+        (lines(FULL, "the years 1990-", "1995."), [f"{FULL} the years 1990-1995."]),
+        (
+            f"BT /Plain 10 Tf 72 700 Td (It rose.) Tj {RAISED} ( See file3.) Tj ET",
+            ["It rose. See file3."],
+        ),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_lines_become_paragraphs(paragraphs, page, wanted):
     assert paragraphs("a.pdf", pdf(page)) == wanted
@@ -36,6 +46,11 @@ def test_a_sentence_runs_on_past_a_note_a_footer_and_a_header(paragraphs):
         f"{FULL} {FULL.lower()} Mondays.",
         "1 See the deeds.",
     ]
+
+
+def test_a_heading_at_the_top_of_a_page_joins_no_earlier_one(paragraphs):
+    page = lines(FULL, size=12, y=650) + lines(FULL, FULL.lower(), LAST, y=630)
+    assert paragraphs("a.pdf", pdf(page, page)) == [FULL, f"{FULL} {FULL.lower()} {LAST}"] * 2
 
 
 def test_pages_that_repeat_their_text_keep_it(paragraphs):

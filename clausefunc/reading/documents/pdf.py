@@ -1,8 +1,11 @@
 """The lines of a PDF, with where they stand. `pdf_layout` makes paragraphs of them."""
 
+import ctypes
+import math
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
 
 from clausefunc.errors import InputError
 from clausefunc.reading.documents.pdf_layout import Line, Page, paragraphs_of
@@ -15,6 +18,15 @@ SIGNATURE = rb"(?:\xef\xbb\xbf)?\s*%PDF-\d"
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
 _NO_LETTER = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|CMBX|SFBX", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d]\w*")
+_NOTE_MARK = re.compile(r"(?:(?<=[a-z]{3})|(?<=\D[.,;:)”’]))\d+(?:[,–-]\d+)*")  # not m2 or CO2
+
+
+class _Glyph(NamedTuple):
+    x: float
+    y: float
+    size: float
+    font: bytes
 
 
 def paragraphs(data: bytes, encoding: str) -> Iterator[str]:
@@ -42,41 +54,51 @@ def _read_page(page: "PdfPage") -> Page:
     text = characters.get_text_range(errors="replace")
     lines, offset, end = [], 0, 0
     for match in _LINE.finditer(text):
-        # PDFium counts in UTF-16, where an emoji takes two places.
         first = offset + _utf16_length(text[end : match.start()])
         offset, end = first + _utf16_length(match[0]), match.end()
-        lines.append(_measure(characters, match[0], first, offset - 1))
+        lines.append(_measure(characters, match[0], first))
     _, bottom, _, top = page.get_bbox()
     page.close()
     return Page(lines, bottom, top)
 
 
-def _utf16_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+def _measure(characters: "PdfTextPage", text: str, first: int) -> Line:
+    """Three words stand for a line, so that a bullet or a footnote mark cannot set its size."""
+
+    def glyph_at(place: int) -> _Glyph:
+        return _read_glyph(characters, first + _utf16_length(text[:place]))
+
+    words = [match.start() for match in _WORD.finditer(text)] or [0]
+    samples = [glyph_at(place) for place in (words[0], words[len(words) // 2], words[-1])]
+    size = median(glyph.size for glyph in samples) or 1.0
+    baseline = median(glyph.y for glyph in samples)
+
+    def without_if_raised(mark: re.Match[str]) -> str:
+        glyph = glyph_at(mark.start())
+        return "" if glyph.size < 0.85 * size and glyph.y > baseline else mark[0]
+
+    left = samples[0].x if words[0] == 0 else glyph_at(0).x
+    right = max(glyph_at(len(text) - 1).x, left) + size / 2
+    is_bold = all(_BOLD.search(glyph.font) for glyph in samples)
+    return Line(_NOTE_MARK.sub(without_if_raised, text), left, right, baseline, size, is_bold)
 
 
-def _measure(characters: "PdfTextPage", text: str, first: int, last: int) -> Line:
-    """Three letters stand for a line, so that a bullet or a footnote mark cannot set its size."""
-    import ctypes
-
+def _read_glyph(characters: "PdfTextPage", place: int) -> _Glyph:
     from pypdfium2 import raw
 
-    def index_of(place: int) -> int:
-        return max(raw.FPDFText_GetCharIndexFromTextIndex(characters, place), 0)
+    index = raw.FPDFText_GetCharIndexFromTextIndex(characters, place)
+    matrix, font = raw.FS_MATRIX(1, 0, 0, 1, 0, 0), ctypes.create_string_buffer(128)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetMatrix(characters, index, matrix)
+    raw.FPDFText_GetCharOrigin(characters, index, x, y)
+    raw.FPDFText_GetFontInfo(characters, index, font, len(font), None)
+    size = abs(raw.FPDFText_GetFontSize(characters, index)) * math.hypot(matrix.c, matrix.d)
+    # Turned by whole quarters, so that the text of a landscape page runs from left to right too.
+    quarter_turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))
+    origin = complex(x.value, y.value) / 1j**quarter_turns
+    return _Glyph(origin.real, origin.imag, size, font.value)
 
-    letters = [match.start() for match in re.finditer(r"[^\W\d]\w*", text)] or [0]
-    samples = [index_of(first + letters[place]) for place in (0, len(letters) // 2, -1)]
-    matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
-    sizes, baselines, is_bold = [], [], True
-    for index in samples:
-        raw.FPDFText_GetMatrix(characters, index, matrix)
-        scale = (matrix.c**2 + matrix.d**2) ** 0.5
-        sizes.append(raw.FPDFText_GetFontSize(characters, index) * scale)
-        x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(characters, index, x, y)
-        baselines.append(y.value)
-        raw.FPDFText_GetFontInfo(characters, index, font, len(font), None)
-        is_bold = is_bold and bool(_BOLD.search(font.value))
-    left = characters.get_charbox(index_of(first))[0]
-    right = characters.get_charbox(index_of(last))[2]
-    return Line(text, left, right, sorted(baselines)[1], abs(sorted(sizes)[1]) or 1.0, is_bold)
+
+def _utf16_length(text: str) -> int:
+    """PDFium counts in UTF-16, where an emoji takes two places."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2

@@ -5,12 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 LINE_END_HYPHEN = "\ufffe"  # stays in the paragraphs, since only a word list can resolve it
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►✓\ue000-\uf8ff]\s*")
 _LIST_MARK = re.compile(r"(?:[-–*o]|\(?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+)[.)])\s")
 _FINAL_STOP = re.compile(r"[.!?:…][\"'”’)\]]*\d{0,3}$")
+_UNFINISHED = re.compile(
+    rf"({LINE_END_HYPHEN}|\w[-–]|\b(the|an|of|and|or|that|by|with|from|than))$"
+)
+_AFTER_DASH = re.compile(rf"(?<=\S[-–—{LINE_END_HYPHEN}])\n")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _MARGIN = 0.12  # the share of a page's height, at either end, where running lines stand
 _INTERRUPTIONS = 12  # how many notes and captions may stand inside one paragraph
@@ -37,24 +42,43 @@ class Page(NamedTuple):
 class _Paragraph:
     lines: list[Line]
     page: int
-    is_closed: bool = False  # its last line ends well before its column does
+    column_right: float = 0.0  # where the longest of the lines around its last one ends
+
+
+class _Style(NamedTuple):
+    """What is usual in a document. Sizes are rounded."""
+
+    body_size: int
+    spacing: dict[int, float]  # for each size, between two lines of one sentence
 
 
 def paragraphs_of(pages: list[Page]) -> list[str]:
     pages = [page._replace(lines=_rejoined(page.lines)) for page in pages]
-    running = _running_lines(pages)
-    spacing = _line_spacing(pages)
+    style = _find_style(pages)
+    running = _running_lines(pages, style.body_size)
     paragraphs: list[_Paragraph] = []
     for number, page in enumerate(pages):
         lines = [line for line in page.lines if (number, line) not in running]
         for place, line in enumerate(lines):
-            paragraph = _continued_by(line, number, paragraphs, spacing)
+            paragraph = _continued_by(line, number, paragraphs, style)
             if paragraph is None:
                 paragraphs.append(paragraph := _Paragraph([], number))
             paragraph.lines.append(line)
             paragraph.page = number
-            paragraph.is_closed = _is_short(line, lines[max(place - 8, 0) : place + 9])
+            paragraph.column_right = _column_right(line, lines[max(place - 8, 0) : place + 9])
     return [_joined(paragraph.lines) for paragraph in paragraphs]
+
+
+def _find_style(pages: list[Page]) -> _Style:
+    characters, distances = Counter[int](), defaultdict(list)
+    for page in pages:
+        for line in page.lines:
+            characters[round(line.size)] += len(line.text)
+        for above, below in pairwise(page.lines):
+            if _runs_on(above, below) and above.baseline > below.baseline:
+                distances[round(above.size)].append(above.baseline - below.baseline)
+    body_size = max(characters, key=characters.__getitem__, default=0)
+    return _Style(body_size, {size: median_low(found) for size, found in distances.items()})
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
@@ -72,25 +96,23 @@ def _rejoined(lines: list[Line]) -> list[Line]:
     return whole
 
 
-def _running_lines(pages: list[Page]) -> set[tuple[int, Line]]:
+def _running_lines(pages: list[Page], body_size: int) -> set[tuple[int, Line]]:
     """Page numbers, and lines in the margin that come again on other pages but for their digits."""
-    characters = Counter[int]()
-    for page in pages:
-        for line in page.lines:
-            characters[round(line.size)] += len(line.text)
-    body_size = max(characters, key=characters.__getitem__, default=0)
     places = defaultdict(list)
     for number, page in enumerate(pages):
         for line in _margin_lines(page):
             is_sentence = round(line.size) == body_size and line.text.endswith(".")
-            if round(line.size) <= 1.2 * body_size and not is_sentence:
+            if not is_sentence:
                 places[re.sub(r"[\d\s]+", "", line.text)].append((number, line))
-    return {
-        (number, line)
-        for found in places.values()
-        for number, line in found
-        if found[0][0] != found[-1][0] or _PAGE_NUMBER.fullmatch(line.text)
-    }
+    running = set()
+    for found in places.values():
+        page_count = len({number for number, _ in found})
+        for number, line in found:
+            may_be_heading = line.size > 1.2 * body_size  # such as "Chapter 2"
+            needed = max(3, len(pages) / 2) if may_be_heading else 2
+            if page_count >= needed or _PAGE_NUMBER.fullmatch(line.text):
+                running.add((number, line))
+    return running
 
 
 def _margin_lines(page: Page) -> Iterator[Line]:
@@ -105,18 +127,8 @@ def _margin_lines(page: Page) -> Iterator[Line]:
                 yield from lines[:count]
 
 
-def _line_spacing(pages: list[Page]) -> dict[int, float]:
-    """For each size of type, the usual distance between two lines inside a sentence."""
-    distances = defaultdict(list)
-    for page in pages:
-        for above, below in pairwise(page.lines):
-            if _runs_on(above, below) and above.baseline > below.baseline:
-                distances[round(above.size)].append(above.baseline - below.baseline)
-    return {size: sorted(found)[(len(found) - 1) // 2] for size, found in distances.items()}
-
-
 def _continued_by(
-    line: Line, page: int, paragraphs: list[_Paragraph], spacing: dict[int, float]
+    line: Line, page: int, paragraphs: list[_Paragraph], style: _Style
 ) -> _Paragraph | None:
     if not paragraphs or _opens_item(line, paragraphs[-1]):
         return None
@@ -125,12 +137,13 @@ def _continued_by(
     drop = above.baseline - line.baseline
     is_below = latest.page == page and drop > 0 and line.left < above.right
     if is_below and _same_size(above, line, tolerance=0.15):  # code is often a little smaller
-        usual = spacing.get(round(max(line.size, above.size)), 1.3 * line.size)
+        usual = style.spacing.get(round(max(line.size, above.size)), 1.3 * line.size)
         if _runs_on(above, line) and drop < 2.2 * usual:
             return latest
         is_set_apart = drop > 1.25 * usual or above.is_bold != line.is_bold
-        return None if is_set_apart or latest.is_closed else latest
-    return _interrupted_paragraph(line, page, paragraphs)
+        return None if is_set_apart or _stops_short(latest, line) else latest
+    reach = _INTERRUPTIONS if round(line.size) == style.body_size else 1
+    return _interrupted_paragraph(line, page, paragraphs[-reach:])
 
 
 def _opens_item(line: Line, latest: _Paragraph) -> bool:
@@ -138,19 +151,18 @@ def _opens_item(line: Line, latest: _Paragraph) -> bool:
     if not _LIST_MARK.match(line.text):
         return bool(_BULLET.match(line.text))
     follows_item = _LIST_MARK.match(latest.lines[0].text)
-    return bool(latest.is_closed or follows_item or _FINAL_STOP.search(latest.lines[-1].text))
+    return bool(follows_item or _has_ended(latest, line))
 
 
 def _interrupted_paragraph(
     line: Line, page: int, paragraphs: list[_Paragraph]
 ) -> _Paragraph | None:
     """The one that goes on in a new column or page, or after notes and captions in other type."""
-    for paragraph in reversed(paragraphs[-_INTERRUPTIONS:]):
+    for paragraph in reversed(paragraphs):
         last = paragraph.lines[-1]
         if _same_size(last, line):
             has_moved = paragraph.page != page or last.baseline < line.baseline
-            is_open = not paragraph.is_closed and not _FINAL_STOP.search(last.text)
-            goes_on = is_open and has_moved and last.is_bold == line.is_bold
+            goes_on = has_moved and last.is_bold == line.is_bold and not _has_ended(paragraph, line)
             return paragraph if goes_on or _runs_on(last, line) else None
         if last.size > line.size and paragraph.page == page:  # a heading
             break
@@ -163,24 +175,31 @@ def _same_size(one: Line, other: Line, tolerance: float = 0.07) -> bool:
 
 def _runs_on(above: Line, below: Line) -> bool:
     """Whether the words alone show that a sentence goes on."""
-    if above.text.endswith(LINE_END_HYPHEN):
+    if _UNFINISHED.search(above.text):
         return True
     starts_small = below.text[0].islower() and not _LIST_MARK.match(below.text)
     return starts_small and not _FINAL_STOP.search(above.text)
 
 
-def _is_short(line: Line, neighbours: list[Line]) -> bool:
-    """Whether it leaves more room than a wrapped line of its column would."""
-    column = [other for other in neighbours if other.left < line.right and line.left < other.right]
-    if line.text.endswith(",") or not column:
-        return False
-    same_type = [other for other in column if _same_size(other, line)]
-    room = max(other.right for other in same_type) - line.right
-    width = line.right - line.left
-    return room > 0.3 * (room + width) or width < 12 * line.size
+def _column_right(line: Line, neighbours: list[Line]) -> float:
+    column = (other for other in neighbours if other.left < line.right and line.left < other.right)
+    return max((other.right for other in column if _same_size(other, line)), default=line.right)
+
+
+def _stops_short(paragraph: _Paragraph, following: Line) -> bool:
+    """Whether its last line leaves ample room for the next word, so that it was not wrapped."""
+    last = paragraph.lines[-1]
+    next_word = len(following.text.split()[0]) * following.size / 2
+    spare = paragraph.column_right - last.right - next_word
+    column = paragraph.column_right - last.left
+    return spare > 0.15 * column or column < 10 * last.size
+
+
+def _has_ended(paragraph: _Paragraph, following: Line) -> bool:
+    return bool(_FINAL_STOP.search(paragraph.lines[-1].text)) or _stops_short(paragraph, following)
 
 
 def _joined(lines: list[Line]) -> str:
-    text = " ".join(line.text for line in lines).replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN)
+    text = _AFTER_DASH.sub("", "\n".join(line.text for line in lines)).replace("\n", " ")
     bullet = _BULLET.match(text)
     return text[bullet.end() :] if bullet else text
