@@ -32,6 +32,10 @@ class Format:
     main_part: str | None = None  # a pattern for the member that marks a zip as such a file
     content_comes_first: bool = False  # a file with its suffix is often something else
 
+    @property
+    def is_binary(self) -> bool:
+        return bool(self.signature or self.main_part)
+
 
 def _document(extract: Extractor, **signs: Any) -> Format:
     return Format(partial(scan_document, extract), reads_bytes=True, **signs)
@@ -50,10 +54,10 @@ FORMATS = {
         web_archive.paragraphs, suffixes=(".mhtml", ".mht"), recognise=web_archive.recognise
     ),
     "markdown": _document(markdown.paragraphs, suffixes=(".md", ".markdown")),
-    "docx": _document(word.paragraphs, main_part=word.MAIN_PART),
-    "pdf": _document(pdf.paragraphs, signature=pdf.SIGNATURE),
-    "xlsx": Format(excel.scan, reads_bytes=True, main_part=excel.MAIN_PART),
-    "parquet": Format(parquet.scan, reads_bytes=True, signature=parquet.SIGNATURE),
+    "docx": _document(word.paragraphs, suffixes=(".docx",), main_part=word.MAIN_PART),
+    "pdf": _document(pdf.paragraphs, suffixes=(".pdf",), signature=pdf.SIGNATURE),
+    "xlsx": Format(excel.scan, (".xlsx",), reads_bytes=True, main_part=excel.MAIN_PART),
+    "parquet": Format(parquet.scan, (".parquet",), reads_bytes=True, signature=parquet.SIGNATURE),
     "trees": Format(
         penn.scan,
         (".mrg", ".tree", ".trees", ".ptb", ".prd"),
@@ -87,8 +91,9 @@ def by_main_part(names: Sequence[str]) -> Format | None:
 
 
 def by_name_and_content(suffix: str, head: str) -> Format:
+    """For a file without a signature. If it is named as a binary one, it is misnamed or damaged."""
     by_name = _first(lambda known: suffix in known.suffixes)
-    if by_name and not by_name.content_comes_first:
+    if by_name and not by_name.content_comes_first and not by_name.is_binary:
         return by_name
     return _first(lambda known: known.recognise(head)) or by_name or FORMATS["text"]
 

@@ -1,9 +1,9 @@
 """What is wrong with a file becomes a reject, also for a file in a zip or a sheet of a workbook."""
 
+import csv
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from lzma import LZMAError
 from zipfile import BadZipFile
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow as pa
 from clausefunc.errors import InputError
 from clausefunc.reading.blocks import Block, Reject, document_id, escaped, in_member
 
-_DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, LZMAError, BadZipFile, pa.ArrowException)
+_DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, csv.Error, BadZipFile, pa.ArrowException)
 Items = Iterator[Block | Reject]
 
 

@@ -1,11 +1,9 @@
 """Streams of bytes: looking ahead in one, decompressing one, and holding one in memory."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any, BinaryIO, NamedTuple, cast
 
 import pyarrow as pa
@@ -23,14 +21,19 @@ class Compression(NamedTuple):
     open: Callable[[Any], Any]
 
 
+def _opener(module: str) -> Callable[[Any], Any]:
+    """Imports on first use, since Python can be built without bz2 and lzma."""
+    return lambda stream: import_module(module).open(stream)
+
+
 def _open_zstd(stream: BinaryIO) -> Any:
     return pa.CompressedInputStream(pa.PythonFile(stream, "r"), "zstd")
 
 
 _COMPRESSIONS = (
-    Compression(rb"\x1f\x8b", (".gz", ".gzip"), gzip.open),
-    Compression(rb"BZh[1-9](1AY&SY|\x17rE8P)", (".bz2",), bz2.open),
-    Compression(rb"\xfd7zXZ\0", (".xz",), lzma.open),
+    Compression(rb"\x1f\x8b", (".gz", ".gzip"), _opener("gzip")),
+    Compression(rb"BZh[1-9](1AY&SY|\x17rE8P)", (".bz2",), _opener("bz2")),
+    Compression(rb"\xfd7zXZ\0", (".xz",), _opener("lzma")),
     Compression(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", (".zst", ".zstd"), _open_zstd),
 )
 
@@ -97,7 +100,7 @@ class _Decompressed(io.RawIOBase):
 
     def __init__(self, stored: BinaryIO, compression: Compression) -> None:
         self._stored = _Rejoined(b"", stored)
-        self._expanding = compression.open(self._stored)
+        self._parts = _expanded_parts(self._stored, compression)
         self._ready, self._expanded_bytes = io.BytesIO(), 0
 
     def readable(self) -> bool:
@@ -107,10 +110,19 @@ class _Decompressed(io.RawIOBase):
         if count := self._ready.readinto(buffer):
             return count
         self._ready = io.BytesIO()
-        while self._ready.tell() <= FREE_EXPANSION_BYTES and (
-            part := self._expanding.read(_STEP_BYTES)
-        ):
+        for part in self._parts:
             self._expanded_bytes += self._ready.write(part)
+            if self._ready.tell() > FREE_EXPANSION_BYTES:
+                break
         check_expansion(self._expanded_bytes, self._stored.bytes_read)
         self._ready.seek(0)
         return self._ready.readinto(buffer)
+
+
+def _expanded_parts(stored: io.RawIOBase, compression: Compression) -> Iterator[bytes]:
+    try:
+        with compression.open(stored) as expanding:
+            while part := expanding.read(_STEP_BYTES):
+                yield part
+    except Exception as error:  # each library has its own
+        raise OSError(str(error)) from error

@@ -30,7 +30,7 @@ def scan_bytes(
         inner = streams.decompressed(stream, compression)
         inner_name = stem if suffix in compression.suffixes else name
         yield from scan_bytes(inner, inner_name, source, options, depth + 1)
-    elif head.startswith(_ZIP_SIGNATURES):
+    elif head.startswith(_ZIP_SIGNATURES) or (suffix == ".zip" and not head):
         yield from _scan_zip(streams.with_random_access(stream), source, options, depth)
     else:
         format = _find_format(stream, head, suffix, options)
@@ -57,7 +57,7 @@ def _find_format(
             raise InputError("this file is UTF-16, not UTF-8; add --encoding utf-16")
         return formats.FORMATS["html"]
     format = formats.by_name_and_content(suffix, text)
-    unreadable.check_text(text, may_be_markup=format.reads_bytes)
+    unreadable.check_text(text, may_be_markup=format.reads_bytes and not format.is_binary)
     return format
 
 
@@ -102,5 +102,9 @@ def _scan_zipped_file(
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError("this file is not zipped by the usual method, Deflate; unpack it first")
     check_expansion(info.file_size, info.compress_size)
-    with archive.open(info) as member:
+    try:
+        member = archive.open(info)
+    except (NotImplementedError, ValueError, OverflowError) as error:
+        raise InputError(f"this file cannot be unpacked: {error}") from None
+    with member:
         yield from scan_bytes(streams.forward_only(member), info.filename, source, options, depth)

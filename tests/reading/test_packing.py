@@ -105,6 +105,11 @@ def test_a_word_file_that_is_a_bomb_is_refused(refusal, small_allowance):
     assert "expands past" in refusal("a.docx", docx(paragraph(run("Go. ")) * 20_000))
 
 
+@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.xlsx", "a.parquet", "a.zip"])
+def test_a_failed_export_is_no_empty_document(refusal, name):
+    assert refusal(name, b"")
+
+
 def test_packing_has_a_limit(refusal):
     data = b"We left."
     for _ in range(4):

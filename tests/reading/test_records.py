@@ -220,6 +220,17 @@ def test_nested_fields_are_columns(tmp_path, name):
     assert (found, rejects) == ([("7", "Hi.", "Ann", "x"), ("8", "", None, "y")], [])
 
 
+def test_a_record_is_not_taken_for_the_header(tmp_path):
+    (tmp_path / "a.csv").write_text("id,kind,said\n1,comment,We left.\n2,post,It rained.\n")
+    found, ((line, reason),) = documents(tmp_path)
+    assert (found, line, reason.endswith(": id, kind, said")) == ({}, 1, True)
+
+
+def test_a_header_in_another_encoding_can_be_listed(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"r\xe9ponse,note\n")
+    assert documents(tmp_path)[1][0][1].endswith(": r\ufffdponse, note")
+
+
 def test_half_an_emoji_keeps_its_place(tmp_path):
     (tmp_path / "a.jsonl").write_text(r'{"text": "\ud83d\ude00 So \\ud83d fun \ud83d"}')
     assert documents(tmp_path) == ({"1": "😀 So \\ud83d fun \ufffd"}, [])

@@ -19,6 +19,7 @@ from clausefunc.reading.blocks import (
     Reject,
     document_id,
     find_undecodable,
+    without_surrogates,
 )
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.reading.text import plain
@@ -46,7 +47,7 @@ class Columns:
         """`strings` are the columns known to hold strings."""
         partition = dict(options.partition)
         known = [*names, *(name for name in partition if name not in names)]
-        listed = ", ".join(" ".join(name.split())[:40] for name in known[:50])
+        listed = without_surrogates(", ".join(" ".join(name.split())[:40] for name in known[:50]))
 
         def named(wanted: str, option: str) -> str:
             if len(found := _matching(known, wanted)) != 1:
@@ -97,7 +98,7 @@ class Columns:
             yield Reject(source, line, reason)
             return
         if not isinstance(content, str | None):
-            fault = f"this record has no string in {self.text}"
+            fault = f"this record has no string in {without_surrogates(self.text)}"
         elif len(content or "") > MAX_RECORD_CHARS:
             fault = TOO_LONG
         elif any(find_undecodable(value) for value in (content, *fields.values()) if value):

@@ -1,5 +1,6 @@
 """Rows of cells under a header, as in CSV and in a spreadsheet."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from clausefunc.reading.blocks import Block, ReadOptions, Reject
 from clausefunc.reading.records.fields import Columns
 
 HEADER_LINES = 20  # a title and notes may stand above the header
+_VALUE = re.compile(r"-?[\d.]+|.+ .+[.!]")  # a number or a sentence, and so hardly a column's name
 
 
 class Header(NamedTuple):
@@ -22,21 +24,31 @@ class Header(NamedTuple):
 
 
 def choose_header(candidates: Iterable[Header], options: ReadOptions) -> tuple[Header, Columns]:
-    """The first that names the wanted columns, unless it is a title, such as "Review"."""
-    usable, failures = [], []
+    """The first row that names the wanted columns, unless it is a title, such as "Review"."""
+    lone_name: tuple[Header, Columns] | None = None
+    failed: list[tuple[Header, InputError]] = []
     for header in candidates:
+        if _is_row_under(header, [earlier for earlier, _ in failed]):
+            continue
         try:
-            usable.append((header, Columns.choose(header.names, options)))
+            columns = Columns.choose(header.names, options)
         except InputError as error:
-            failures.append((len(header.names) < 2, not header.names, header.line, str(error)))
-        if usable and len(usable[0][0].names) > 1:
-            break
-    if not usable:
-        *_, line, reason = min(failures, key=lambda failure: failure[:3])
-        raise InputError(reason, line)
-    with_ids = (found for found in usable if found[1].id and len(found[0].names) > 1)
-    named_text = (f for f in usable if len(f[0].names) > 1 and f[1].text.lower() == "text")
-    return next(with_ids, None) or next(named_text, None) or usable[0]
+            failed.append((header, error))
+            continue
+        if len(header.names) == 1:
+            lone_name = lone_name or (header, columns)
+        elif not lone_name or columns.id or columns.text.lower() == "text":
+            return header, columns
+    if lone_name:
+        return lone_name
+    header, failure = max(failed, key=lambda pair: min(len(pair[0].names), 2))
+    raise InputError(str(failure), header.line)
+
+
+def _is_row_under(row: Header, earlier: list[Header]) -> bool:
+    """A record may hold the word "comment" or "text", and is no header for that."""
+    has_equal_above = any(len(other.names) == len(row.names) > 1 for other in earlier)
+    return has_equal_above and any(map(_VALUE.fullmatch, row.names))
 
 
 def row_blocks(
