@@ -30,11 +30,15 @@ Format = Annotated[
     Option(
         "--format",
         metavar="NAME",
-        help="text, trees, conll, jsonl, csv, tsv or parquet. [default: by name and content]",
+        help="text, html, markdown, jsonl, json, csv, tsv, trees or conll. "
+        "[default: by name and content]",
     ),
 ]
 Encoding = Annotated[str, Option(metavar="NAME", help="Of the input.")]
-TextColumn = Annotated[str | None, Option(metavar="NAME", help="The field that holds the text.")]
+TextColumn = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The field that holds the text; a nested one as post.body."),
+]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The field that holds a record's id.")]
 KeepColumns = Annotated[
     list[str] | None, Option(metavar="A,B", help="Fields to carry into the results.")

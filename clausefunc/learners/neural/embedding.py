@@ -1,16 +1,14 @@
 """Word vectors while they are being learned, started from a pretrained encoder's."""
 
-from pathlib import Path
-
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from torch import Tensor, nn
 
 from clausefunc.arrays import Floats, Ints
 from clausefunc.errors import ClausefuncError
 from clausefunc.features.words import AFFIX_COLUMNS, SUBWORD_COLUMNS, WORD_COLUMN
+from clausefunc.learners.hub import model_file
 from clausefunc.learners.neural.span_network import Sentences
 
 _FIRST_CJK_CHARACTER = "\u2e80"
@@ -21,10 +19,7 @@ def pretrained_subwords(name: str) -> tuple[list[str], Floats]:
     if not name:
         return [], np.zeros((0, 1), np.float32)
     try:
-        vocabulary, weights = (
-            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
-            for file in ("vocab.txt", "model.safetensors")
-        )
+        vocabulary, weights = model_file(name, "vocab.txt"), model_file(name, "model.safetensors")
         subwords = vocabulary.read_text("utf-8").rstrip("\n").split("\n")
         with safe_open(weights, "np") as tensors:
             (key,) = (key for key in list(tensors.keys()) if key.endswith("word_embeddings.weight"))

@@ -13,6 +13,7 @@ import numpy as np
 
 from clausefunc.arrays import Floats
 from clausefunc.errors import ClausefuncError
+from clausefunc.learners.hub import model_file
 
 FOLDER_VARIABLE = "CLAUSEFUNC_BASE_MODEL"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -44,22 +45,20 @@ class Base:
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Base":
-        """In the folder of that name, or else on the hub, whose client keeps what it downloads."""
+        """In the folder of that name, or else on the hub."""
         if Path(name).is_dir():
             if missing := [file for file in _FILES if not Path(name, file).is_file()]:
                 raise ClausefuncError(f"the base model in {name} lacks {', '.join(missing)}")
             return cls(os.path.abspath(name), Path(name))
-        from huggingface_hub import hf_hub_download  # slow to import
-
         try:
-            files = [hf_hub_download(name, file, revision=revision) for file in _FILES]
+            files = [model_file(name, file, revision) for file in _FILES]
         except Exception as error:  # the hub's client has no common base for its failures
             raise ClausefuncError(
                 f"cannot get the base model {name}: {error}\nWithout the hub, put its "
                 f"{', '.join(_FILES)} in a folder. Name that in {FOLDER_VARIABLE} for tagging, "
                 "or in place of the hub's name for training."
             ) from error
-        return cls(name, Path(files[0]).parent)
+        return cls(name, files[0].parent)
 
     @classmethod
     def pinned(cls, pin: Pin) -> "Base":
