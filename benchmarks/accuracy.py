@@ -1,4 +1,4 @@
-"""The bundled model: by genre, from raw text, its clause columns, and its confidence."""
+"""A model: by genre, from raw text, its clause columns, and its confidence."""
 
 import csv
 from collections import Counter, defaultdict
@@ -10,8 +10,9 @@ import numpy as np
 from benchmarks.alignment import Aligned, documents
 from benchmarks.harness import Bench, batch_of, header, row
 from clausefunc.reading import formats
-from clausefunc.reading.blocks import Block, ReadOptions
+from clausefunc.reading.blocks import TEXT, Block, ReadOptions
 from clausefunc.results.rows import sentence_rows
+from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CLAUSE_LABELS, tags_in
 from clausefunc.taggers.pipeline import Pipeline
@@ -26,10 +27,11 @@ def run(bench: Bench) -> None:
             line["file"]: line["genre"].split("/")[:2]
             for line in csv.DictReader(table, delimiter="\t")
         }
+    pipeline = Pipeline.load(bench.models, Storage())
     groups: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for corpus, split in (("masc", "test"), ("masc", "dev"), ("craft", "dev")):
         for document in documents(bench.data / corpus, split):
-            counts = _count(document, ignored="CLR" if corpus == "craft" else "")
+            counts = _count(pipeline, document, ignored="CLR" if corpus == "craft" else "")
             groups[f"{corpus}/{split}"].update(counts)
             if split == "test":
                 mode, genre = genres[document.name]
@@ -39,11 +41,11 @@ def run(bench: Bench) -> None:
     header("F", *columns)
     for name, counts in sorted(groups.items()):
         row(name, *(f"{200 * counts[c, 'right'] / counts[c, 'all']:.1f}" for c in columns))
-    _clause_columns(batch_of(bench.data / "masc/test"))
+    _clause_columns(pipeline, batch_of(bench.data / "masc/test"))
 
 
-def _count(document: Aligned, ignored: str) -> Counter[tuple[str, str]]:
-    gold, pipeline, counts = document.gold, Pipeline(), Counter[tuple[str, str]]()
+def _count(pipeline: Pipeline, document: Aligned, ignored: str) -> Counter[tuple[str, str]]:
+    gold, counts = document.gold, Counter[tuple[str, str]]()
 
     def add(setup: str, wanted: dict[str, Counter], found: dict[str, Counter]) -> None:
         for name in _MEASURES:
@@ -67,7 +69,7 @@ def _count(document: Aligned, ignored: str) -> Counter[tuple[str, str]]:
         ("raw text", document.text, ReadOptions()),
         ("gold cuts", _one_sentence_a_line(document), ReadOptions(sentence_per_line=True)),
     ):
-        raw = pipeline.tag(formats.parse([Block("", "text", text)], options).batch)
+        raw = pipeline.tag(formats.parse([Block("", TEXT, text)], options).batch)
         starts, ends = raw.text.char_starts.tolist(), raw.text.char_ends.tolist()
         found = [(starts[start], ends[end - 1]) for start, end in spans(raw)]
         scored = [span if annotated[slice(*span)].any() else None for span in found]
@@ -100,7 +102,7 @@ def _items(batch: Batch, places: Iterable[object], ignored: str) -> dict[str, Co
     }
 
 
-def _clause_columns(gold: Batch) -> None:
+def _clause_columns(pipeline: Pipeline, gold: Batch) -> None:
     def clauses(batch: Batch) -> dict[tuple[int, int, int], dict]:
         rows = sentence_rows(batch, np.arange(len(batch)), "").to_pylist()
         return {
@@ -109,7 +111,7 @@ def _clause_columns(gold: Batch) -> None:
 
     wanted, found = (
         clauses(gold),
-        clauses(Pipeline().tag(Batch.of_tokens(gold.words, gold.offsets))),
+        clauses(pipeline.tag(Batch.of_tokens(gold.words, gold.offsets))),
     )
     both = wanted.keys() & found.keys()
     header("rows of `clauses` on masc/test", "%")

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -39,6 +39,7 @@ class Bench:
     data: Path
     scratch: Path
     quick: bool
+    models: Sequence[str] = ()
 
     def paragraphs(self, tokens: int) -> list[str]:
         """About that many tokens of MASC and CRAFT in turn, repeated beyond a million."""
