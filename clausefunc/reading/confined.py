@@ -12,33 +12,45 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from clausefunc.errors import InputError
-from clausefunc.reading.limits import MAX_READER_BYTES, MAX_READER_SECONDS_PER_MB
+from clausefunc.reading import limits
 
 Item = TypeVar("Item")
-_TOO_LARGE = f"reading this file takes more than {MAX_READER_BYTES >> 20:,} MB of memory"
 _idle: list["subprocess.Popen[bytes]"] = []  # starting a child costs more than most documents
+
+
+class _Allowance(NamedTuple):
+    megabytes: int
+    seconds: int
+
+    @classmethod
+    def for_file(cls, data: bytes) -> "_Allowance":
+        size = len(data) >> 20
+        return cls(
+            limits.READER_MB + limits.READER_MB_PER_MB * size,
+            limits.READER_SECONDS + limits.READER_SECONDS_PER_MB * size,
+        )
 
 
 def run(reader: Callable[..., Iterator[Item]], data: bytes, *arguments: Any) -> Iterator[Item]:
     """What `reader(data, *arguments)` yields, or the error that it raises for bad input."""
-    seconds = MAX_READER_SECONDS_PER_MB * (1 + (len(data) >> 20))
+    allowance = _Allowance.for_file(data)
     child = _take_child()
     requests, answers = cast(IO[bytes], child.stdin), cast(IO[bytes], child.stdout)
     is_reusable = False
     try:
-        pickle.dump((reader, (data, *arguments), seconds), requests)
+        pickle.dump((reader, (data, *arguments), *allowance), requests)
         requests.flush()
         while (answer := pickle.load(answers)) is not None:
             if isinstance(answer, Exception):
-                is_reusable = answer.args != (_TOO_LARGE,)
+                is_reusable = True
                 raise answer
             yield answer
         is_reusable = True
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        raise _cause_of_death(child.wait(), seconds) from None
+        raise _cause_of_death(child.wait(), allowance) from None
     finally:
         if is_reusable:
             _idle.append(child)
@@ -65,13 +77,14 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
         child.kill()
 
 
-def _cause_of_death(exit_code: int, seconds: int) -> Exception:
+def _cause_of_death(exit_code: int, allowance: _Allowance) -> Exception:
     """An OSError says that another try may succeed."""
     if exit_code > 0 or -exit_code in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
         return OSError(f"its reader was stopped, with the exit code {exit_code}")
     if -exit_code == signal.SIGPROF:
-        return InputError(f"reading this file takes more than {seconds} seconds")
-    return InputError(f"{_TOO_LARGE}, or the file is damaged")
+        return InputError(f"reading this file takes more than {allowance.seconds} seconds")
+    memory = f"{allowance.megabytes:,} MB of memory"
+    return InputError(f"this file is damaged, or reading it takes more than {memory}")
 
 
 @atexit.register
@@ -88,10 +101,11 @@ def _serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the user's text
-    with suppress(ValueError):  # the cap is lower already, or the system is macOS
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_READER_BYTES, MAX_READER_BYTES))
+    uncapped = resource.getrlimit(resource.RLIMIT_DATA)
     while True:
-        reader, arguments, seconds = pickle.load(requests)
+        reader, arguments, megabytes, seconds = pickle.load(requests)
+        with suppress(ValueError):  # the cap is lower already, or the system is macOS
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, uncapped[1]))
         signal.setitimer(signal.ITIMER_PROF, seconds)
         outcome: Exception | None = None
         try:
@@ -100,12 +114,13 @@ def _serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         except (InputError, UnicodeDecodeError) as error:
             outcome = error
         except MemoryError:
-            outcome = InputError(_TOO_LARGE)
+            os.abort()  # as the native libraries do
         except ImportError as error:
             outcome = OSError(f"{error}; install clausefunc with its dependencies")
         except Exception as error:  # each library has its own, for each kind of damage
             outcome = InputError(f"this file is damaged: {str(error) or type(error).__name__}")
         del arguments
+        resource.setrlimit(resource.RLIMIT_DATA, uncapped)
         pickle.dump(outcome, answers)
         answers.flush()
 

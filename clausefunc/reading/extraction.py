@@ -13,8 +13,6 @@ from clausefunc.reading.streams import read_whole
 from clausefunc.reading.text import plain
 
 Extractor = Callable[[bytes, str], Iterator[str]]  # given a file's bytes and --encoding
-_SPACES = re.compile(r"[ \t]{2,}|\t")
-_LINE_BREAK = re.compile(r" ?\n ?")
 
 
 def scan_document(
@@ -36,4 +34,5 @@ def _joined(paragraphs: Iterator[str]) -> str:
             raise InputError(f"this document's text is past {MAX_RECORD_CHARS:,} characters")
         if stripped := paragraph.strip():
             filled.append(stripped)
-    return _LINE_BREAK.sub("\n", _SPACES.sub(" ", "\n\n".join(filled)))
+    text = re.sub("  +", " ", "\n\n".join(filled).replace("\t", " "))
+    return text.replace(" \n", "\n").replace("\n ", "\n")

@@ -11,8 +11,10 @@ MAX_EXPANSION = 200  # times the compressed size; text expands about 3 times, an
 FREE_EXPANSION_BYTES = 32 << 20  # up to here, any ratio is accepted
 MAX_PACKING_DEPTH = 3  # archives and compressions inside one another
 MAX_WHOLE_FILE_BYTES = 256 << 20  # of a file that must be in memory to be read
-MAX_READER_BYTES = 1 << 30
-MAX_READER_SECONDS_PER_MB = 10  # of processor time, for each megabyte begun
+
+# What a document's reader may use: a start, and more for each megabyte of the file.
+READER_MB, READER_MB_PER_MB = 512, 20
+READER_SECONDS, READER_SECONDS_PER_MB = 10, 10  # of processor time
 
 
 def expands_too_far(expanded: int, stored: int) -> bool:

@@ -1,10 +1,11 @@
 import os
 import signal
+import sys
 
 import pytest
 
 from clausefunc.errors import InputError
-from clausefunc.reading import confined
+from clausefunc.reading import confined, limits
 
 
 def process_ids(data):
@@ -15,6 +16,10 @@ def process_ids(data):
 def spin(data):
     while True:
         yield from ()
+
+
+def hoard(data):
+    yield bytes(2**31)
 
 
 def die(data, number):
@@ -32,9 +37,15 @@ def test_answers_that_were_left_unread_do_not_reach_the_next_file():
 
 
 def test_a_reader_that_never_ends_is_stopped(monkeypatch):
-    monkeypatch.setattr(confined, "MAX_READER_SECONDS_PER_MB", 0.05)
+    monkeypatch.setattr(limits, "READER_SECONDS", 0.05)
     with pytest.raises(InputError, match=r"more than 0\.05 seconds"):
         list(confined.run(spin, b""))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS does not cap memory")
+def test_a_reader_that_takes_too_much_memory_is_stopped():
+    with pytest.raises(InputError, match="512 MB of memory"):
+        list(confined.run(hoard, b""))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
+import sys
 import zlib
 
 import pytest
 
+from clausefunc.reading import limits
 from tests.reading.makers import lines, pdf
 
 FULL = "The trust bought the mill in the spring and spent a whole summer on"
@@ -67,7 +69,9 @@ def test_an_encrypted_file_is_named(refusal):
     assert "encrypted" in refusal("a.pdf", pdf(lines(FULL), trailer=lock))
 
 
-def test_a_page_that_expands_without_end_costs_only_its_file(refusal, paragraphs):
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS does not cap memory")
+def test_a_page_that_expands_without_end_costs_only_its_file(refusal, paragraphs, monkeypatch):
+    monkeypatch.setattr(limits, "READER_MB", 100)
     packer = zlib.compressobj()
     start = packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)
     megabyte = packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)

@@ -34,7 +34,6 @@ _MAYBE_NAVIGATION = """
     ul, ol, menu, aside, header, footer, [class*=nav i], [id*=nav i], [class*=menu i], [id*=menu i],
     [class*=breadcrumb i], [class*=sidebar i], [id*=sidebar i], [class*=skip i], [id*=footer i]
 """
-_SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
 def recognise(head: str) -> bool:
@@ -92,7 +91,7 @@ def _paragraphs_under(root: "LexborNode", left_out: set[int]) -> list[str]:
             parts.append(node)
         elif node.is_text_node:
             text = node.text_content or ""
-            parts.append(text if keeps_lines else _SPACES.sub(" ", text))
+            parts.append(text if keeps_lines else text.replace("\n", " "))
         elif (tag := node.tag) == "br":
             parts.append("\n")
         elif node.is_element_node:

@@ -18,15 +18,15 @@ SIGNATURE = rb"(?:\xef\xbb\xbf)?\s*%PDF-\d"
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
 _NO_LETTER = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|CMBX|SFBX", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d]\w*")
-_NOTE_MARK = re.compile(r"(?:(?<=[a-z]{3})|(?<=\D[.,;:)”’]))\d+(?:[,–-]\d+)*")  # not m2 or CO2
+_LETTER = re.compile(r"[^\W\d]")
+_NOTE_MARK = re.compile(r"\d(?:(?<=[a-z]{3}.)|(?<=\D[.,;:)”’].))\d*(?:[,–-]\d+)*")  # not m2, CO2
 
 
 class _Glyph(NamedTuple):
     x: float
     y: float
     size: float
-    font: bytes
+    index_on_page: int
 
 
 def paragraphs(data: bytes, encoding: str) -> Iterator[str]:
@@ -63,13 +63,14 @@ def _read_page(page: "PdfPage") -> Page:
 
 
 def _measure(characters: "PdfTextPage", text: str, first: int) -> Line:
-    """Three words stand for a line, so that a bullet or a footnote mark cannot set its size."""
+    """Three letters stand for a line, so that a bullet or a footnote mark cannot set its size."""
 
     def glyph_at(place: int) -> _Glyph:
         return _read_glyph(characters, first + _utf16_length(text[:place]))
 
-    words = [match.start() for match in _WORD.finditer(text)] or [0]
-    samples = [glyph_at(place) for place in (words[0], words[len(words) // 2], words[-1])]
+    letters = (_LETTER.search(text, len(text) * fifths // 5) for fifths in (0, 2, 4))
+    places = [letter.start() for letter in letters if letter] or [0]
+    samples = [glyph_at(place) for place in places]
     size = median(glyph.size for glyph in samples) or 1.0
     baseline = median(glyph.y for glyph in samples)
 
@@ -77,9 +78,9 @@ def _measure(characters: "PdfTextPage", text: str, first: int) -> Line:
         glyph = glyph_at(mark.start())
         return "" if glyph.size < 0.85 * size and glyph.y > baseline else mark[0]
 
-    left = samples[0].x if words[0] == 0 else glyph_at(0).x
+    left = samples[0].x if places[0] == 0 else glyph_at(0).x
     right = max(glyph_at(len(text) - 1).x, left) + size / 2
-    is_bold = all(_BOLD.search(glyph.font) for glyph in samples)
+    is_bold = all(_is_bold(characters, glyph) for glyph in samples)
     return Line(_NOTE_MARK.sub(without_if_raised, text), left, right, baseline, size, is_bold)
 
 
@@ -87,16 +88,23 @@ def _read_glyph(characters: "PdfTextPage", place: int) -> _Glyph:
     from pypdfium2 import raw
 
     index = raw.FPDFText_GetCharIndexFromTextIndex(characters, place)
-    matrix, font = raw.FS_MATRIX(1, 0, 0, 1, 0, 0), ctypes.create_string_buffer(128)
+    matrix = raw.FS_MATRIX(1, 0, 0, 1, 0, 0)
     x, y = ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(characters, index, matrix)
     raw.FPDFText_GetCharOrigin(characters, index, x, y)
-    raw.FPDFText_GetFontInfo(characters, index, font, len(font), None)
     size = abs(raw.FPDFText_GetFontSize(characters, index)) * math.hypot(matrix.c, matrix.d)
     # Turned by whole quarters, so that the text of a landscape page runs from left to right too.
     quarter_turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))
     origin = complex(x.value, y.value) / 1j**quarter_turns
-    return _Glyph(origin.real, origin.imag, size, font.value)
+    return _Glyph(origin.real, origin.imag, size, index)
+
+
+def _is_bold(characters: "PdfTextPage", glyph: _Glyph) -> bool:
+    from pypdfium2 import raw
+
+    font = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(characters, glyph.index_on_page, font, len(font), None)
+    return bool(_BOLD.search(font.value))
 
 
 def _utf16_length(text: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
@@ -15,7 +15,7 @@ _FINAL_STOP = re.compile(r"[.!?:…][\"'”’)\]]*\d{0,3}$")
 _UNFINISHED = re.compile(
     rf"({LINE_END_HYPHEN}|\w[-–]|\b(the|an|of|and|or|that|by|with|from|than))$"
 )
-_AFTER_DASH = re.compile(rf"(?<=\S[-–—{LINE_END_HYPHEN}])\n")
+_BREAK_AFTER_DASH = re.compile(rf"\n(?<=\S[-–—{LINE_END_HYPHEN}]\n)")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _MARGIN = 0.12  # the share of a page's height, at either end, where running lines stand
 _INTERRUPTIONS = 12  # how many notes and captions may stand inside one paragraph
@@ -42,7 +42,7 @@ class Page(NamedTuple):
 class _Paragraph:
     lines: list[Line]
     page: int
-    column_right: float = 0.0  # where the longest of the lines around its last one ends
+    neighbours: Sequence[Line] = ()  # the lines around its last one
 
 
 class _Style(NamedTuple):
@@ -65,7 +65,7 @@ def paragraphs_of(pages: list[Page]) -> list[str]:
                 paragraphs.append(paragraph := _Paragraph([], number))
             paragraph.lines.append(line)
             paragraph.page = number
-            paragraph.column_right = _column_right(line, lines[max(place - 8, 0) : place + 9])
+            paragraph.neighbours = lines[max(place - 8, 0) : place + 9]
     return [_joined(paragraph.lines) for paragraph in paragraphs]
 
 
@@ -175,13 +175,17 @@ def _same_size(one: Line, other: Line, tolerance: float = 0.07) -> bool:
 
 def _runs_on(above: Line, below: Line) -> bool:
     """Whether the words alone show that a sentence goes on."""
-    if _UNFINISHED.search(above.text):
+    if _ends_in(_UNFINISHED, above):
         return True
     starts_small = below.text[0].islower() and not _LIST_MARK.match(below.text)
-    return starts_small and not _FINAL_STOP.search(above.text)
+    return starts_small and not _ends_in(_FINAL_STOP, above)
 
 
-def _column_right(line: Line, neighbours: list[Line]) -> float:
+def _ends_in(ending: re.Pattern[str], line: Line) -> bool:
+    return bool(ending.search(line.text, len(line.text) - 8))
+
+
+def _column_right(line: Line, neighbours: Sequence[Line]) -> float:
     column = (other for other in neighbours if other.left < line.right and line.left < other.right)
     return max((other.right for other in column if _same_size(other, line)), default=line.right)
 
@@ -190,16 +194,16 @@ def _stops_short(paragraph: _Paragraph, following: Line) -> bool:
     """Whether its last line leaves ample room for the next word, so that it was not wrapped."""
     last = paragraph.lines[-1]
     next_word = len(following.text.split()[0]) * following.size / 2
-    spare = paragraph.column_right - last.right - next_word
-    column = paragraph.column_right - last.left
+    column_right = _column_right(last, paragraph.neighbours)
+    spare, column = column_right - last.right - next_word, column_right - last.left
     return spare > 0.15 * column or column < 10 * last.size
 
 
 def _has_ended(paragraph: _Paragraph, following: Line) -> bool:
-    return bool(_FINAL_STOP.search(paragraph.lines[-1].text)) or _stops_short(paragraph, following)
+    return _ends_in(_FINAL_STOP, paragraph.lines[-1]) or _stops_short(paragraph, following)
 
 
 def _joined(lines: list[Line]) -> str:
-    text = _AFTER_DASH.sub("", "\n".join(line.text for line in lines)).replace("\n", " ")
+    text = _BREAK_AFTER_DASH.sub("", "\n".join(line.text for line in lines)).replace("\n", " ")
     bullet = _BULLET.match(text)
     return text[bullet.end() :] if bullet else text
