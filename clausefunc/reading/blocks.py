@@ -203,24 +203,25 @@ def without_surrogates(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def read_pieces(stream: TextIO) -> Iterator[str]:
+def read_stretches(stream: TextIO) -> Iterator[str]:
+    """The text in stretches of equal length, up to its first byte that is not text."""
     line, ended_in_return = 1, False
-    while piece := stream.read(BLOCK_CHARS):
-        line -= ended_in_return and piece[0] == "\n"
-        if bad := find_undecodable(piece):
-            raise InputError(UNDECODABLE, line + count_lines(piece[: bad.start()]))
-        line, ended_in_return = line + count_lines(piece), piece[-1] == "\r"
-        yield piece
+    while stretch := stream.read(BLOCK_CHARS):
+        line -= ended_in_return and stretch[0] == "\n"
+        if bad := find_undecodable(stretch):
+            raise InputError(UNDECODABLE, line + count_lines(stretch[: bad.start()]))
+        line, ended_in_return = line + count_lines(stretch), stretch[-1] == "\r"
+        yield stretch
 
 
-def cut(pieces: Iterable[str], last_boundary: Callable[[str], int]) -> Iterator[tuple[str, int]]:
+def cut(stretches: Iterable[str], last_boundary: Callable[[str], int]) -> Iterator[tuple[str, int]]:
     """Regroup text into parts that end at boundaries, each with its first line's number.
 
     `last_boundary` gives the last position in a text where a sentence surely starts, or 0.
     """
     pending, line, wanted = "", 1, BLOCK_CHARS
-    for piece in pieces:
-        pending += piece
+    for stretch in stretches:
+        pending += stretch
         if len(pending) < wanted:
             continue
         if boundary := last_boundary(pending):
@@ -232,3 +233,6 @@ def cut(pieces: Iterable[str], last_boundary: Callable[[str], int]) -> Iterator[
         # Doubling keeps the search linear when boundaries are far apart.
         wanted = min(max(BLOCK_CHARS, 2 * len(pending)), MAX_RECORD_CHARS + 1)
     yield pending, line
+
+
+read_pieces = read_stretches

@@ -71,8 +71,9 @@ def _scan(file: File, options: ReadOptions, storage: Storage) -> Iterator[Block 
     kept = partition_fields(options)
     with _open(file.location, storage) as stream:
         for item in scan_bytes(stream, file.location, file.source, options):
-            lacks_fields = kept and isinstance(item, Block) and not item.is_record
-            yield replace(item, fields=kept) if lacks_fields else item
+            if kept and isinstance(item, Block) and not item.is_record:
+                item = replace(item, fields=kept)
+            yield item
 
 
 def _open(location: str, storage: Storage) -> Any:

@@ -24,7 +24,7 @@ from clausefunc.reading.blocks import (
     ReadOptions,
     Syntax,
     cut,
-    read_pieces,
+    read_stretches,
     with_newlines,
 )
 from clausefunc.reading.columns.layout import MARKER, PATTERNS, PENN_POS, find_layout
@@ -37,11 +37,11 @@ _UP_TO_BLANK_LINE = re.compile(r".*(?:\n[ \t]*\r?\n|\r[ \t]*\r(?=[^\n]))", re.DO
 
 
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
-    pieces = read_pieces(stream)
-    head = next(pieces, "")
+    stretches = read_stretches(stream)
+    head = next(stretches, "")
     syntax = Syntax("columns", tuple(find_layout(with_newlines(head))))
     record_id, is_numbered, sections, piece = None, False, 0, 0
-    for part, line in cut(chain([head], pieces), _last_blank_line):
+    for part, line in cut(chain([head], stretches), _last_blank_line):
         text, start = with_newlines(part), 0
         for marker in [*MARKER.finditer(text), None]:
             section = text[start : marker.start() if marker else None]

@@ -3,9 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
+from dataclasses import dataclass, field
+from typing import IO, TYPE_CHECKING
 
 from clausefunc.errors import InputError
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 MAIN_PART = r"word/document\d*\.xml"
 _PARTS = (MAIN_PART, r"word/footnotes\.xml", r"word/endnotes\.xml")
@@ -26,20 +30,23 @@ def paragraphs(data: bytes, encoding: str) -> Iterator[str]:
         yield from _paragraphs_of(package.open(name))
 
 
+@dataclass
 class _Paragraph:
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self.text_boxes: list[str] = []  # they follow it, so as not to cut a sentence
-        self.is_in_contents = False
-        self.joins_next = False  # its paragraph mark was deleted
-        self.run_is_hidden = False
+    parts: list[str] = field(default_factory=list)
+    text_boxes: list[str] = field(default_factory=list)  # they follow it, so as to cut no sentence
+    is_in_contents: bool = False
+    joins_next: bool = False  # its paragraph mark was deleted
+    run_is_hidden: bool = False
 
-    def take(self, tag: str, parents: list[str], text: str, attributes: dict[str, str]) -> None:
-        """Take in an element that has just ended."""
-        if parents[-1] == "r":
-            is_page_break = attributes.get("type") in ("page", "column")
-            shown = text if tag == "t" else " " if is_page_break else _CHARACTERS.get(tag, "")
-            self.parts.append("" if self.run_is_hidden else shown)
+    def take(self, tag: str, parents: list[str], element: "Element") -> None:
+        """Take in an element that has just ended. `r` is a run of text, and `rPr` its format."""
+        attributes = {_local(name): value for name, value in element.items()}
+        if parents[-1] == "r" and not self.run_is_hidden:
+            if tag == "t":
+                self.parts.append(element.text or "")
+            elif tag in _CHARACTERS:
+                is_page_break = attributes.get("type") in ("page", "column")
+                self.parts.append(" " if is_page_break else _CHARACTERS[tag])
         elif tag == "r":
             self.run_is_hidden = False
         elif tag == "vanish" and parents[-2] == "r":
@@ -47,45 +54,49 @@ class _Paragraph:
         elif tag == "pStyle":
             self.is_in_contents = bool(_CONTENTS_STYLE.fullmatch(attributes.get("val", "")))
         elif tag in ("del", "moveFrom") and parents[-2:] == ["pPr", "rPr"]:
-            self.joins_next = True
+            self.joins_next = "tc" not in parents[-4:-3]  # a table's cells stay apart
 
 
 def _paragraphs_of(part: IO[bytes]) -> Iterator[str]:
-    from xml.etree.ElementTree import iterparse
-
-    parents: list[str] = []
     open_paragraphs: list[_Paragraph] = []  # more than one inside a text box
-    left_out_depth, carried = 0, ""
-    for event, element in iterparse(part, ("start", "end")):
-        tag = _local(element.tag)
+    unfinished = ""
+    for event, tag, parents, element in _events(part):
         if event == "start":
-            parents.append(tag)
-            left_out_depth += tag in _LEFT_OUT
-            if tag == "p" and not left_out_depth:
+            if tag == "p":
                 open_paragraphs.append(_Paragraph())
-            continue
-        parents.pop()
-        left_out_depth -= tag in _LEFT_OUT
-        if tag == "altChunk":
+        elif tag == "altChunk":
             raise InputError("this Word document embeds its text as a file; save it again in Word")
-        if tag == "tc" and carried:
-            yield carried
-            carried = ""
-        if left_out_depth or not open_paragraphs:
-            pass
-        elif tag != "p":
-            attributes = {_local(name): value for name, value in element.items()}
-            open_paragraphs[-1].take(tag, parents, element.text or "", attributes)
-        else:
+        elif tag == "p":
             ended = open_paragraphs.pop()
             text = "" if ended.is_in_contents else "".join(ended.parts)
             if open_paragraphs:
                 open_paragraphs[-1].text_boxes += [text, *ended.text_boxes]
-            else:
-                text, carried = ("", carried + text) if ended.joins_next else (carried + text, "")
-                yield from (text, *ended.text_boxes)
-        element.clear()
-    yield carried
+                continue
+            unfinished += text
+            if not ended.joins_next:
+                yield unfinished
+                unfinished = ""
+            yield from ended.text_boxes
+        elif open_paragraphs:
+            open_paragraphs[-1].take(tag, parents, element)
+    yield unfinished
+
+
+def _events(part: IO[bytes]) -> Iterator[tuple[str, str, list[str], "Element"]]:
+    """Each start and end of an element, with the tags above it, but none inside one left out."""
+    from xml.etree.ElementTree import iterparse
+
+    parents: list[str] = []
+    for event, element in iterparse(part, ("start", "end")):
+        tag = _local(element.tag)
+        if event == "end":
+            parents.pop()
+        if _LEFT_OUT.isdisjoint(parents):
+            yield event, tag, parents, element
+        if event == "start":
+            parents.append(tag)
+        else:
+            element.clear()
 
 
 def _local(name: str) -> str:

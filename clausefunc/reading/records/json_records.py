@@ -41,7 +41,8 @@ def entry_of(value: Any, text: str, line: int) -> Entry:
 def scan_entries(
     entries: Iterator[Entry], source: str, options: ReadOptions
 ) -> Iterator[Block | Reject]:
-    head, size = [], 0
+    head: list[Entry] = []
+    size = 0
     # Records may differ in their fields, so the first one alone does not tell the columns.
     while (size < BLOCK_CHARS or len(head) < 2) and (entry := next(entries, None)):
         head.append(entry)
