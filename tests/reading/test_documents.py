@@ -47,6 +47,7 @@ def test_html_gives_what_a_reader_sees(paragraphs, html, wanted):
         ("a.txt", "\ufeff<?xml version='1.0'?><!DOCTYPE html><p>“Café”".encode(), {}),
         ("a.htm", "<meta charset=windows-1252>“Café”".encode("cp1252"), {}),
         ("a.htm", "<meta charset=windows-1252>“Café”".encode("cp1252"), {"encoding": "cp1252"}),
+        ("a.htm", "<meta charset=iso-8859-1>“Café”".encode("cp1252"), {}),
         ("a.htm", "<p>“Café”".encode("utf-16"), {}),
         (
             "a.mhtml",
@@ -56,7 +57,7 @@ def test_html_gives_what_a_reader_sees(paragraphs, html, wanted):
             {},
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_pages_as_browsers_and_word_save_them(paragraphs, name, content, options):
     assert paragraphs(name, content, **options) == ["“Café”"]

@@ -231,6 +231,20 @@ def test_a_header_in_another_encoding_can_be_listed(tmp_path):
     assert documents(tmp_path)[1][0][1].endswith(": r\ufffdponse, note")
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,price,text\n1,250,"Cold.\n2,300,Worse."\n',
+        'text,id\n"Cold.,100\nWorse.",101\n',
+        'label,text\nbad,"Cold.\ngood,Warm.\nbad,Worse."\n',
+    ],
+)
+def test_csv_rows_do_not_merge_wherever_the_text_stands(tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    found, rejects = documents(tmp_path)
+    assert (found, [line for line, _ in rejects]) == ({}, [2])
+
+
 def test_half_an_emoji_keeps_its_place(tmp_path):
     (tmp_path / "a.jsonl").write_text(r'{"text": "\ud83d\ude00 So \\ud83d fun \ud83d"}')
     assert documents(tmp_path) == ({"1": "😀 So \\ud83d fun \ufffd"}, [])

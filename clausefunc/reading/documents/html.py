@@ -34,6 +34,7 @@ _MAYBE_NAVIGATION = """
     ul, ol, menu, aside, header, footer, [class*=nav i], [id*=nav i], [class*=menu i], [id*=menu i],
     [class*=breadcrumb i], [class*=sidebar i], [id*=sidebar i], [class*=skip i], [id*=footer i]
 """
+_LATIN_1_CONTROL = re.compile("[\x80-\x9f]")  # browsers show Windows' quotes and dashes for these
 
 
 def recognise(head: str) -> bool:
@@ -82,6 +83,8 @@ def _is_mostly_links(node: "LexborNode") -> bool:
 
 
 def _paragraphs_under(root: "LexborNode", left_out: set[int]) -> list[str]:
+    from html import unescape
+
     parts: list[str] = []
     # An explicit stack, so that depth is no limit. A string on it stands for an element's end.
     pending: list[tuple[LexborNode | str, bool]] = [(root, False)]
@@ -101,4 +104,5 @@ def _paragraphs_under(root: "LexborNode", left_out: set[int]) -> list[str]:
             if node.mem_id not in left_out:
                 children = reversed([*node.iter(include_text=True)])
                 pending.extend((child, keeps_lines or tag == "pre") for child in children)
-    return re.split(r"\n\s*\n", "".join(parts))
+    text = _LATIN_1_CONTROL.sub(lambda found: unescape(f"&#{ord(found[0])};"), "".join(parts))
+    return re.split(r"\n\s*\n", text)

@@ -17,7 +17,7 @@ from clausefunc.reading.records.fields import TOO_LONG
 Line = tuple[int, str | None]  # its number, and its text unless that is too long
 _STRAY_QUOTE = 'a quotation mark is out of place; inside quotes, write it as ""'
 # How prose goes on after a comma: with a space, a line end, or the digits of 2,000.
-_PROSE_AFTER_MARK = re.compile(r'\s|"?$|\d{3}\b')
+_PROSE_AFTER_COMMA = re.compile(r'\s|"?$|\d{3}\b')
 
 
 def split_rows(
@@ -86,16 +86,11 @@ def _are_separate_rows(lines: list[str], delimiter: str, width: int) -> bool:
     width = max(width, 2)
     if len(first) < width:
         return False
-    rows = [row for row in later if len(row) >= width and _could_start_row(first[0], row[0])]
+    wide_enough = [cells for cells in later if len(cells) >= width]
     if delimiter == "\t":
-        return bool(rows)
+        return any(_could_start_row(first[0], cells[0]) for cells in wide_enough)
     # Texts are full of commas, so it takes more to doubt the quotes.
-    plain_rows = [row for row in rows if not _is_prose(row, delimiter)]
-    return not _is_prose(first, delimiter) and 2 * len(plain_rows) > len(later)
-
-
-def _is_prose(cells: list[str], delimiter: str) -> bool:
-    return bool(_PROSE_AFTER_MARK.match(delimiter.join(cells[1:])))
+    return 2 * sum(_has_shape_of(first, cells) for cells in wide_enough) > len(later)
 
 
 def _could_start_row(first_cell: str, later_cell: str) -> bool:
@@ -103,3 +98,19 @@ def _could_start_row(first_cell: str, later_cell: str) -> bool:
     if first_cell.isdigit():
         return any(map(str.isdigit, later_cell))
     return bool(later_cell.strip()) or not first_cell.strip()
+
+
+def _has_shape_of(first: list[str], later: list[str]) -> bool:
+    """Compares the cells before the one in which the quotation opens, or else the last ones."""
+    opening = next((place for place, cell in enumerate(first) if cell.startswith('"')), 0)
+    if not opening:
+        return _shape(first[-1]) == _shape(later[-1]) and bool(first[-1][:1].strip())
+    if len(later) <= opening:
+        return False
+    shapes = [[_shape(cell) for cell in cells[:opening]] for cells in (first, later)]
+    return shapes[0] == shapes[1] and not _PROSE_AFTER_COMMA.match(later[opening])
+
+
+def _shape(cell: str) -> tuple[bool, bool]:
+    """Tells ids, numbers, dates and labels from each other, and from prose."""
+    return any(map(str.isdigit, cell)), " " in cell
