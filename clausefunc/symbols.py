@@ -78,10 +78,10 @@ class Symbols:
         names = sorted(set(used.names))
         return Symbols(used.encode({name: code for code, name in enumerate(names)}), names)
 
-    def strings(self, groups: Ints | None = None) -> pa.StringArray:
+    def strings(self, groups: Ints | None = None, valid: Mask | None = None) -> pa.StringArray:
         """One for each value or, with `groups` as offsets, for each run of values."""
         data, bounds = string_buffers(pa.array(self.names, pa.string()))
-        return substrings(data, bounds[self.codes], bounds[1:][self.codes], groups)
+        return substrings(data, bounds[self.codes], bounds[1:][self.codes], groups, valid)
 
     def to_list(self) -> list[str]:
         return [self.names[code] for code in self.codes.tolist()]

@@ -1,109 +1,153 @@
 """The `clauses` of a row."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from clausefunc.arrays import Ints, offsets_of
-from clausefunc.arrow import from_numpy, lists, substrings
+from clausefunc.arrays import Ints, Mask, offsets_of
+from clausefunc.arrow import factorise, from_numpy, lists
 from clausefunc.results import schema
 from clausefunc.results.structs import Columns, index_from, struct_of, token_span
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, Spans
+from clausefunc.syntax.grammar.analysis import Analysis
+from clausefunc.syntax.grammar.categories import SBARQ
+from clausefunc.syntax.grammar.passages import Writer
+from clausefunc.syntax.grammar.tree import Kind, names_of
 from clausefunc.syntax.labels import tag_of, tags_in
-from clausefunc.syntax.lemmas import lemma
-from clausefunc.syntax.links import Links, enclosing, link
-from clausefunc.syntax.predications import Analysis, Kind, analyse
+from clausefunc.syntax.links import enclosing, link
 
 
-def clauses_of_trees(batch: Batch, links: Links) -> tuple[pa.ListArray, Ints]:
-    """The clauses, and the one that each node belongs to."""
-    found = analyse(links)
-    core = np.flatnonzero(found.is_core)
-    core = core[np.argsort(found.shown[core], kind="stable")]
-    shown, verb = found.shown[core], found.verb[core]
-    row_of = np.full(len(links.code), -1)
-    row_of[core] = np.arange(len(core))
-    row_of = row_of[found.host]
+class ClauseIndex(NamedTuple):
+    """The rows of a batch, numbered through all its sentences; -1 stands for none."""
 
-    def text_of(first: Ints, last: Ints) -> pa.StringArray:
-        return batch.text.between(links.start[first], links.end[last])
-
-    tags = [tags_in(bits) for bits in found.tags[core].tolist()]
-    spans = Spans(links.start[shown], links.end[shown], batch.trees.confidence[shown])
-    parent, owner = row_of[links.parent[found.top[core]]], row_of[links.parent[links.nodes : -1]]
-    columns = {
-        **_span_columns(batch, spans, parent, owner),
-        "marker": text_of(found.marker_first[core], found.marker_last[core]),
-        "label": batch.trees.label[shown].strings(),
-        "kind": Symbols(found.kind[core], [kind.name.lower() for kind in Kind]).strings(),
-        "finite": found.finite[core] > 0,
-        "function_tags": pa.array(tags, pa.list_(pa.string())),
-        "subject": text_of(found.subject[core], found.subject[core]),
-        "verb": text_of(verb, verb),
-        "lemma": _lemmas(batch, verb - links.nodes),
-        "adverbials": _adverbials(batch, found, row_of, len(core)),
-    }
-    offsets = batch.offsets_in(spans.start)
-    of_node = row_of[: links.nodes] - offsets[batch.sentence_of[batch.trees.start]]
-    return lists(offsets, struct_of(schema.CLAUSE, columns)), of_node
+    spans: Spans
+    offsets: Ints  # of the sentences
+    parent: Ints
+    is_fragment: Mask
+    of_token: Ints
+    core: Ints  # these three are empty where a model gave only brackets
+    node: Ints  # of the forest, with the row's span
+    of_item: Ints
 
 
-def clauses_of_spans(batch: Batch, spans: Spans) -> pa.ListArray:
+def index_clauses(batch: Batch, analysis: Analysis) -> ClauseIndex:
+    tree = analysis.tree
+    core = np.flatnonzero(tree["is_core"])
+    cores = tree[core]
+    is_fragment = cores["kind"] == Kind.FRAGMENT
+    # A question's span takes in its wh-phrase.
+    is_in_question = (tree["label"][cores["parent"]] & SBARQ != 0) & (cores["top"] != core)
+    spanned = np.where(is_in_question & ~cores["is_later_conjunct"], cores["parent"], core)
+    order = np.lexsort((spanned, tree["start"][spanned]))
+    core, spanned, cores = core[order], spanned[order], cores[order]
+    is_fragment = is_fragment[order]
+
+    row_of_core = np.full(len(tree), -1)
+    row_of_core[core] = np.arange(len(core))
+    of_item = row_of_core[tree["clause"]]
+    confidence = analysis.confidence[spanned]
+    spans = Spans(tree["start"][spanned], tree["end"][spanned], confidence)
+    node = analysis.node_of_item[np.where(is_fragment, cores["first_child"], spanned)]
+    return ClauseIndex(
+        spans,
+        batch.offsets_in(spans.start),
+        row_of_core[cores["superordinate"]],
+        is_fragment,
+        of_item[analysis.item_of_token],
+        core,
+        node,
+        of_item,
+    )
+
+
+def index_spans(batch: Batch, brackets: Spans) -> ClauseIndex:
+    """A row for each bracket, and for each sentence that has none."""
+    is_bare = (np.diff(batch.offsets_in(brackets.start)) == 0) & (np.diff(batch.offsets) > 0)
+    spans = Spans.nest(
+        np.append(brackets.start, batch.offsets[:-1][is_bare]),
+        np.append(brackets.end, batch.offsets[1:][is_bare]),
+        np.append(brackets.confidence, np.full(is_bare.sum(), np.nan)),
+    )
     parent, blank = enclosing(spans.start, spans.end), Symbols.missing(len(spans))
     as_trees = Forest(spans.start, spans.end, spans.confidence, blank, parent, blank.codes)
-    owner = link(replace(batch, forest=as_trees)).parent[len(spans) : -1]
-    columns = _span_columns(batch, spans, parent, owner)
-    return lists(batch.offsets_in(spans.start), struct_of(schema.CLAUSE, columns))
+    of_token = link(replace(batch, forest=as_trees)).parent[len(spans) : -1]
+    is_fragment, none = is_bare[batch.sentence_of[spans.start]], np.zeros(0, np.int64)
+    offsets = batch.offsets_in(spans.start)
+    return ClauseIndex(spans, offsets, parent, is_fragment, of_token, none, none, none)
 
 
-def _span_columns(batch: Batch, spans: Spans, parent: Ints, owner: Ints) -> Columns:
-    """`owner` is the innermost clause of each token."""
-    depth, above = (parent >= 0).astype(np.int64), parent
-    while (above >= 0).any():  # each round doubles the reach
-        depth, above = depth + np.append(depth, 0)[above], np.append(above, -1)[above]
+def clause_rows(
+    batch: Batch, index: ClauseIndex, analysis: Analysis | None, lemmas: Symbols, writer: Writer
+) -> pa.ListArray:
+    spans = index.spans
     confidence = spans.confidence.round(3)
-    return {
+    columns = {
         **token_span(batch, spans.start, spans.end),
         "char_start": batch.text.char_starts[spans.start],
         "char_end": batch.text.char_ends[spans.end - 1],
         "text": batch.text.between(spans.start, spans.end),
-        "own_text": _own_texts(batch, spans, owner),
-        "depth": depth,
-        "parent": index_from(parent, batch.offsets_in(spans.start)[batch.sentence_of[spans.start]]),
+        "own_text": _own_texts(index, writer),
+        "depth": _depths(index.parent),
+        "parent": index_from(index.parent, index.offsets[batch.sentence_of[spans.start]]),
         "confidence": from_numpy(confidence, pa.float64(), valid=~np.isnan(confidence)),
     }
+    if analysis is None:
+        columns["kind"] = names_of(Kind, index.is_fragment * Kind.FRAGMENT)
+    else:
+        columns |= _grammar_columns(batch, index, analysis, lemmas, writer)
+    return lists(index.offsets, struct_of(schema.CLAUSE, columns))
 
 
-def _own_texts(batch: Batch, spans: Spans, owner: Ints) -> pa.StringArray:
-    """Each clause's own tokens with the space before each, less the commas that are left over."""
-    text, token = batch.text, np.flatnonzero(owner >= 0)
-    token = token[(token >= spans.start[owner[token]]) & (token < spans.end[owner[token]])]
-    token = token[np.argsort(owner[token], kind="stable")]
-    is_first = np.diff(owner[token], prepend=-1) != 0
-    starts = np.where(is_first, text.byte_starts[token], text.byte_ends[token - 1])
-    groups = offsets_of(np.bincount(owner[token], minlength=len(spans)))
-    joined = substrings(text.data, starts, text.byte_ends[token], groups)
-    tidied = pc.replace_substring(pc.replace_substring(joined, ",,", ""), ",.", ".")
-    return pc.utf8_trim(tidied, ",; \r\n")
+def _depths(parent: Ints) -> Ints:
+    """[-1, 0, 1, 0] -> [0, 1, 2, 1]"""
+    depth, above = (parent >= 0).astype(np.int64), parent
+    while (above >= 0).any():  # each round doubles the reach
+        depth, above = depth + np.append(depth, 0)[above], np.append(above, -1)[above]
+    return depth
 
 
-def _adverbials(batch: Batch, found: Analysis, row_of: Ints, rows: int) -> pa.ListArray:
-    node = np.flatnonzero(found.adverbial_of >= 0)
-    node = node[np.argsort(row_of[found.adverbial_of[node]], kind="stable")]
-    forest = batch.trees
-    columns = {
-        "function": tag_of(forest.tags[node], "form_function").strings(),
-        "text": batch.text.between(forest.start[node], forest.end[node]),
+def _own_texts(index: ClauseIndex, writer: Writer) -> pa.StringArray:
+    token = np.flatnonzero(index.of_token >= 0)
+    row = index.of_token[token]
+    is_in_span = (token >= index.spans.start[row]) & (token < index.spans.end[row])
+    token, row = token[is_in_span], row[is_in_span]
+    offsets = offsets_of(np.bincount(row, minlength=len(index.spans)))
+    by_row = token[np.argsort(row, kind="stable")]
+    return writer.write(writer.tidy(by_row, offsets, keep_stop=True))
+
+
+def _grammar_columns(
+    batch: Batch, index: ClauseIndex, analysis: Analysis, lemmas: Symbols, writer: Writer
+) -> Columns:
+    tree = analysis.tree
+    cores, start, end = tree[index.core], tree["start"], tree["end"]
+    subject, verb = cores["subject"], cores["verb"]
+    labels = Symbols.concat([batch.trees.label, Symbols.missing(1)])
+    tag_sets, tag_set_of_row = factorise(cores["clause_tags"])
+    tags = pa.array([tags_in(bits) for bits in tag_sets], pa.list_(pa.string()))
+    return {
+        "marker": writer.spans(cores["marker_start"], cores["marker_end"]),
+        "label": labels[index.node].strings(valid=index.node >= 0),
+        "kind": names_of(Kind, cores["kind"]),
+        "finite": cores["is_finite"],
+        "function_tags": tags.take(from_numpy(tag_set_of_row, pa.int64())),
+        "subject": writer.spans(start[subject], end[subject]),
+        "verb": writer.spans(start[verb], end[verb]),
+        "lemma": lemmas[start[verb]].strings(valid=verb > 0),
+        "adverbials": _adverbials(index, analysis, writer),
     }
-    offsets = offsets_of(np.bincount(row_of[found.adverbial_of[node]], minlength=rows))
+
+
+def _adverbials(index: ClauseIndex, analysis: Analysis, writer: Writer) -> pa.ListArray:
+    found = analysis.tree[np.flatnonzero(analysis.tree["modifies"])]
+    row = index.of_item[found["modifies"]]
+    found = found[np.lexsort((found["start"], row))]
+    columns = {
+        "function": tag_of(found["tags"], "form_function").strings(),
+        "text": writer.spans(found["start"], found["end"]),
+    }
+    offsets = offsets_of(np.bincount(row, minlength=len(index.spans)))
     return lists(offsets, struct_of(schema.ADVERBIAL, columns))
-
-
-def _lemmas(batch: Batch, tokens: Ints) -> pa.StringArray:
-    """Null for a negative token."""
-    present = np.maximum(tokens, 0)
-    lemmas = map(lemma, batch.words[present].to_list(), batch.pos[present].to_list())
-    return pa.array([found or None for found in lemmas], pa.string(), mask=tokens < 0)

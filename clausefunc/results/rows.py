@@ -10,7 +10,7 @@ from clausefunc.arrays import Ints
 from clausefunc.arrow import from_numpy, lists
 from clausefunc.reading.blocks import Parsed
 from clausefunc.results import schema, tree_text
-from clausefunc.results.clauses import clauses_of_spans, clauses_of_trees
+from clausefunc.results.grammar import GrammarColumns
 from clausefunc.results.structs import index_from, numbered, struct_of, token_span
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.clause_spans import clause_spans
@@ -95,18 +95,14 @@ class _ColumnBuilder:
         return tree_text.write(self._batch)
 
     @cached_property
-    def _clauses_and_clause_of_node(self) -> tuple[pa.Array, Ints]:
-        batch = self._batch
-        if batch.clauses is None:
-            return clauses_of_trees(batch, self._links)
-        return clauses_of_spans(batch, batch.clauses), np.full(self._links.nodes, -1)
+    def _grammar(self) -> GrammarColumns:
+        return GrammarColumns(self._batch, self._links)
 
     def clauses(self) -> pa.Array:
-        return numbered(self._clauses_and_clause_of_node[0], "clause")
+        return numbered(self._grammar.clauses(), "clause")
 
     def predicates(self) -> pa.Array:
-        none = pa.array([[]] * len(self._batch), pa.list_(schema.PREDICATE))
-        return numbered(none, "predicate")
+        return numbered(self._grammar.predicates(), "predicate")
 
     def clause_spans(self) -> pa.Array:
         spans = clause_spans(self._batch)
@@ -123,7 +119,7 @@ class _ColumnBuilder:
             "tags": tag_names(forest.tags).strings(),
             "parent": index_from(forest.parent, offsets[sentence]),
             "head": head - batch.offsets[sentence],
-            "clause": index_from(self._clauses_and_clause_of_node[1], 0),
+            "clause": index_from(self._grammar.clause_of_node(), 0),
         }
         if batch.given_tags is not None:
             columns["given_tags"] = tag_names(batch.given_tags).strings()

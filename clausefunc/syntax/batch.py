@@ -33,6 +33,15 @@ class Spans:
 
 
 @dataclass(frozen=True)
+class Traces:
+    """What a treebank's empty elements stand for: a node of the forest, or -1."""
+
+    subject: Ints  # for each clause node
+    object: Ints  # for each verb phrase node
+    in_sentence: Mask  # whether a sentence has any empty element
+
+
+@dataclass(frozen=True)
 class TreeSource:
     """Given trees as they were written, one line each, so that writing changes only their tags."""
 
@@ -41,6 +50,7 @@ class TreeSource:
     label_starts: Ints  # for each node of the forest
     label_ends: Ints
     labels: Symbols  # in full: NP-SBJ-1
+    traces: Traces
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from clausefunc.features.windows import EDGE, Units
 from clausefunc.syntax.chunks import chunks_from_trees
 from clausefunc.syntax.clause_spans import clause_spans, pair_boundaries
 from clausefunc.syntax.heads import COLLINS, OBJECT_HEADED, find_heads
-from clausefunc.syntax.lemmas import lemma
 from clausefunc.syntax.links import link
 from clausefunc.syntax.selection import concat, select
 from clausefunc.syntax.spelling import plain
@@ -102,14 +101,3 @@ def test_selecting_and_joining_keeps_the_trees():
 )
 def test_treebanks_and_text_are_spelled_alike(forms):
     assert {plain(form) for form in forms} == {forms[0]}
-
-
-@pytest.mark.parametrize(
-    "case",
-    "left/VBD/leave found/VBN/find found/VB/found ’s/VBZ/be Tries/VBZ/try hoping/VBG/hope "
-    "stopped/VBD/stop visited/VBD/visit "
-    "overtook/VBD/overtake passes/VBZ/pass agreed/VBD/agree".split(),
-)
-def test_lemmas(case):
-    word, pos, base = case.split("/")
-    assert lemma(word, pos) == base

@@ -28,6 +28,7 @@ from clausefunc.reading.blocks import (
 from clausefunc.reading.limits import MAX_DEPTH
 from clausefunc.reading.trees import scanner
 from clausefunc.reading.trees.scanner import WRAPPERS, Column, Damage
+from clausefunc.reading.trees.traces import Brackets, resolve_traces
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, TreeSource
 from clausefunc.syntax.labels import EMPTY_ELEMENT, PHRASES, split_label
@@ -128,7 +129,7 @@ def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
 def _batch(
     line: Bytes, byte_offsets: Ints, table: Ints, bracket_offsets: Ints, options: ReadOptions
 ) -> Batch:
-    label_starts, label_ends, word_starts, word_ends, _, after = table.T
+    label_starts, label_ends, word_starts, word_ends, parent, after = table.T
     labels = Symbols.of(substrings(line, label_starts, label_ends))
     bases = labels.rename(lambda label: split_label(label)[0])
     is_leaf = word_ends > 0
@@ -147,12 +148,17 @@ def _batch(
         enclosing(start[is_node], end[is_node]),
         labels[is_node].lookup(lambda label: split_label(label)[1]),
     )
+    node = np.where(is_node, is_node.cumsum() - 1, -1)
+    brackets = Brackets(labels, parent, owners(bracket_offsets), start == end, node)
+    empty = np.flatnonzero(is_leaf & ~is_token)
+    empty_words = Symbols.of(substrings(line, word_starts[empty], word_ends[empty]))
     source = TreeSource(
         line[: byte_offsets[-1]],
         byte_offsets,
         label_starts[is_node],
         label_ends[is_node],
         labels[is_node],
+        resolve_traces(brackets, empty, empty_words, len(offsets) - 1),
     )
     pos = without_placeholders(bases[is_token], offsets)
     return replace(Batch.of_tokens(words, offsets), pos=pos, forest=forest, tree_source=source)
