@@ -22,7 +22,7 @@ from clausefunc.reading.blocks import (
     Parsed,
     ReadOptions,
     cut,
-    read_pieces,
+    read_stretches,
     with_newlines,
 )
 from clausefunc.reading.limits import MAX_DEPTH
@@ -66,10 +66,10 @@ def recognise(head: str) -> bool:
 
 
 def scan(stream: TextIO, source: str, options: ReadOptions) -> Iterator[Block]:
-    pieces = read_pieces(stream)
-    head = next(pieces, "")
+    stretches = read_stretches(stream)
+    head = next(stretches, "")
     is_report = bool(_CORENLP.search(head))
-    parts = cut(chain([head], pieces), partial(_last_tree, is_report=is_report))
+    parts = cut(chain([head], stretches), partial(_last_tree, is_report=is_report))
     for piece, (text, line) in enumerate(parts):
         yield Block(source, TREES_IN_REPORT if is_report else TREES, text, line, piece=piece)
 

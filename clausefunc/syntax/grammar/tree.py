@@ -198,7 +198,7 @@ def _names(kind: type[IntEnum]) -> list[str]:
 
 def rule(function: _Rule) -> _Rule:
     """A function that is compiled as part of whichever kernel calls it."""
-    return cast(_Rule, register_jitable(no_rewrites=True)(function))
+    return cast(_Rule, register_jitable(function))
 
 
 @rule
