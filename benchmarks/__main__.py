@@ -10,7 +10,7 @@ from benchmarks.harness import Bench
 NAMES = [
     file.stem
     for file in sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    if "\ndef run(" in file.read_text()
+    if "\ndef run(bench: Bench) " in file.read_text()
 ]
 
 parser = argparse.ArgumentParser(description="Run the benchmarks, and print Markdown tables.")
