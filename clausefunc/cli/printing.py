@@ -29,13 +29,13 @@ def print_table(
         is_figure = has_numbers if labels is None else at >= labels
         table.add_column(Text(name), justify="right" if is_figure else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(Text(_CONTROL.sub(" ", _shown(value))) for value in row))
+        table.add_row(*(Text(_CONTROL.sub(" ", _readable(value))) for value in row))
     if title:
         print(f"\n{title}")
     Console(width=None if sys.stdout.isatty() else 100_000).print(table)
 
 
-def _shown(value: Any) -> str:
+def _readable(value: Any) -> str:
     if value is None:
         return "NULL"
     return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else str(_cell(value))

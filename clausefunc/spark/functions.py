@@ -3,7 +3,8 @@
 Only what Spark Connect offers is used here, and models travel inside the UDF.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,20 +12,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_type
 
 from clausefunc.arrays import offsets_of, owners
 from clausefunc.arrow import lists
 from clausefunc.errors import UsageError
 from clausefunc.reading.blocks import TEXT, TREES, ReadOptions, Syntax
-from clausefunc.results.schema import CLAUSE, SENTENCE
+from clausefunc.results.schema import CLAUSE, PREDICATE, SENTENCE
 from clausefunc.spark.session import storage_of
-from clausefunc.spark.sources import quoted
+from clausefunc.spark.shipping import ship
+from clausefunc.spark.udfs import Arrays, array_udf
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.texts import Tagged, tag_strings
 
 _SENTENCE = pa.struct([*SENTENCE, ("error", pa.string())])
 _CLAUSE = pa.struct([("sentence", pa.int32()), *CLAUSE, ("error", pa.string())])
+_PREDICATE = pa.struct([("sentence", pa.int32()), *PREDICATE, ("error", pa.string())])
 
 
 class Function(NamedTuple):
@@ -47,19 +49,22 @@ def add_sentences(
             f"there is a column {output_column!r} already; choose another output_column"
         )
     options = ReadOptions(sentence_per_line=sentence_per_line)
-    function = _udf(_load(rows.sparkSession, models), FUNCTIONS["tag_sentences"], options)
-    column = quoted(text_column) if text_column in rows.columns else F.col(text_column)
-    return rows.withColumn(output_column, function(column))
+    pipeline = ship(rows.sparkSession, _load(rows.sparkSession, models))
+    if text_column in rows.columns:  # a dot is then a part of the name, not a step into a struct
+        text_column = "`" + text_column.replace("`", "``") + "`"
+    function = _udf(pipeline, FUNCTIONS["tag_sentences"], options)
+    return rows.withColumn(output_column, function(F.col(text_column)))
 
 
 def register_functions(spark: SparkSession, *, models: Sequence[str] = ()) -> None:
-    """Makes tag_sentences(text), tag_clauses(text) and tag_tree(tree) available in SQL."""
-    register(spark, _load(spark, models), FUNCTIONS)
+    """Makes tag_sentences, tag_clauses and tag_predicates of a text, and tag_tree, known in SQL."""
+    register(spark, _load(spark, models))
 
 
-def register(spark: SparkSession, pipeline: Pipeline, names: Iterable[str]) -> None:
-    for name in names:
-        spark.udf.register(name, _udf(pipeline, FUNCTIONS[name], ReadOptions()))
+def register(spark: SparkSession, pipeline: Pipeline) -> None:
+    pipeline = ship(spark, pipeline)
+    for name, function in FUNCTIONS.items():
+        spark.udf.register(name, _udf(pipeline, function, ReadOptions()))
 
 
 def _load(spark: SparkSession, models: Sequence[str]) -> Pipeline:
@@ -67,7 +72,7 @@ def _load(spark: SparkSession, models: Sequence[str]) -> Pipeline:
 
 
 def _udf(pipeline: Pipeline, function: Function, options: ReadOptions) -> Any:
-    def tag(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+    def tag(batches: Arrays) -> Arrays:
         for batch in batches:
             texts, done = batch.cast(pa.large_string()), 0
             strings = (text.as_py() or "" for text in texts)
@@ -77,8 +82,7 @@ def _udf(pipeline: Pipeline, function: Function, options: ReadOptions) -> Any:
                 yield pc.if_else(texts.slice(done, len(result)).is_valid(), result, None)
                 done += len(result)
 
-    returns = from_arrow_type(pa.list_(function.element))
-    return F.arrow_udf(tag, returns)  # type: ignore[attr-defined]
+    return array_udf(tag, pa.list_(function.element))
 
 
 def _sentences(tagged: Tagged) -> pa.ListArray:
@@ -86,12 +90,13 @@ def _sentences(tagged: Tagged) -> pa.ListArray:
     return _with_errors(sentences.values.flatten(), sentences.offsets, _SENTENCE, tagged)
 
 
-def _clauses(tagged: Tagged) -> pa.ListArray:
+def _nested(column: str, element: pa.StructType, tagged: Tagged) -> pa.ListArray:
+    """The clauses or the predicates of all of a text's sentences, each with its sentence."""
     sentences = tagged.sentences.values
-    clauses = sentences.field("clauses")
-    numbers = sentences.field("sentence").take(clauses.value_parent_indices())
-    offsets = clauses.offsets.take(tagged.sentences.offsets)
-    return _with_errors([numbers, *clauses.values.flatten()], offsets, _CLAUSE, tagged)
+    items = sentences.field(column)
+    numbers = sentences.field("sentence").take(items.value_parent_indices())
+    offsets = items.offsets.take(tagged.sentences.offsets)
+    return _with_errors([numbers, *items.values.flatten()], offsets, element, tagged)
 
 
 def _with_errors(
@@ -111,6 +116,7 @@ def _with_errors(
 
 FUNCTIONS = {
     "tag_sentences": Function(TEXT, _sentences, _SENTENCE),
-    "tag_clauses": Function(TEXT, _clauses, _CLAUSE),
+    "tag_clauses": Function(TEXT, partial(_nested, "clauses", _CLAUSE), _CLAUSE),
+    "tag_predicates": Function(TEXT, partial(_nested, "predicates", _PREDICATE), _PREDICATE),
     "tag_tree": Function(TREES, _sentences, _SENTENCE),
 }

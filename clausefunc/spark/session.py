@@ -1,186 +1,166 @@
-"""A Spark session with Delta: spark-submit's, or a quiet local one."""
+"""A Spark session with Delta: the caller's own, spark-submit's, or a quiet local one."""
 
 import os
 import re
-import shutil
-import sys
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from importlib.metadata import version
-from logging import CRITICAL, getLogger
-from pathlib import Path
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from logging import CRITICAL
+from typing import Any
 
 import pyspark
 from py4j.protocol import Py4JError
+from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
-from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
 from clausefunc.errors import ClausefuncError
-from clausefunc.machine import usable_cores
-from clausefunc.storage import Storage, normalise
+from clausefunc.spark.jars import delta_jars
+from clausefunc.spark.local import start_jvm
+from clausefunc.spark.versions import check_pair, support_for
+from clausefunc.storage import Storage
 
-_log = getLogger(__name__)
-_SPARK_LINE = ".".join(pyspark.__version__.split(".")[:2])
-DELTA_PACKAGE = f"io.delta:delta-spark_{_SPARK_LINE}_2.13:{version('delta-spark')}"
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _CATALOG = "org.apache.spark.sql.delta.catalog.DeltaCatalog"
-_CORES = usable_cores()
-_JVM_OPTIONS = (
-    "-XX:+UseParallelGC",
-    "-XX:-UsePerfData",
-    "-XX:MetaspaceSize=512m",  # or loading Spark's classes sets off full collections
-    # Ten times the defaults: optimising the planner's code takes a core from the workers.
-    "-XX:Tier4InvocationThreshold=50000",
-    "-XX:Tier4CompileThreshold=150000",
-    # A third of the defaults: that halves the compiler's work, and its code is as fast.
-    "-XX:InlineSmallCode=700",
-    "-XX:FreqInlineSize=100",
-)
-_LOCAL = {
-    "spark.master": f"local[{_CORES}]",
-    "spark.driver.host": "127.0.0.1",
-    "spark.driver.bindAddress": "127.0.0.1",
-    "spark.driver.memory": "2g",
-    "spark.driver.extraJavaOptions": " ".join(_JVM_OPTIONS),
-    "spark.ui.enabled": "false",
-    "spark.sql.inMemoryColumnarStorage.compressed": "false",  # ids and texts do not repeat
-    # The defaults, 200 and 50, make every small query slow.
-    "spark.sql.shuffle.partitions": str(_CORES),
-    "spark.databricks.delta.snapshotPartitions": "1",
-    "spark.sql.sources.parallelPartitionDiscovery.parallelism": str(_CORES),  # vacuum: 10,000
-}
+SPARK_ERRORS = PySparkException, Py4JError
 
 
 @contextmanager
-def open_session(conf: Mapping[str, str], *, verbose: bool = False) -> Iterator[SparkSession]:
-    """Spark's failures come out as short messages. The JVM ends with the process."""
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    if not verbose:
-        PySparkLogger.getLogger("SQLQueryContextLogger").setLevel(CRITICAL)
-        PySparkLogger.getLogger("DataFrameQueryContextLogger").setLevel(CRITICAL)
-    is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ or SparkSession.getActiveSession()
-    spark = _join(conf) if is_submitted else _launch(conf, verbose)
-    if not verbose:
-        spark.sparkContext.setLogLevel("OFF")
+def open_session(
+    conf: Mapping[str, str], *, verbose: bool = False, brief: bool = False
+) -> Iterator[SparkSession]:
+    """Spark's failures come out as short messages. A JVM that this starts ends with the process.
+
+    `brief` says that the work will take seconds, so that a quick start matters most.
+    """
+    running, archive = _running_session(), None
     try:
-        yield spark
-    except (PySparkException, Py4JError) as error:
+        if running:
+            with temporarily(running, conf):
+                yield running
+        else:
+            if "PYSPARK_GATEWAY_PORT" not in os.environ:  # spark-submit sets that
+                archive = start_jvm(conf, verbose=verbose, brief=brief)
+            yield _create(conf, verbose)
+    except SPARK_ERRORS as error:
         if verbose:
             raise
-        raise ClausefuncError(_essence(error)) from error
+        raise ClausefuncError(essence(error)) from error
+    finally:
+        if archive:
+            with suppress(Py4JError):
+                archive.update(_jvm().System.getProperty("java.class.path"))
 
 
 def storage_of(spark: SparkSession) -> Storage:
-    return Storage.for_spark(spark.conf.getAll)
+    """SET is the one way to list settings in every version, but it hides secret values."""
+    keys = [row.key for row in spark.sql("SET").collect()]
+    wanted = (key for key in keys if key.startswith(("spark.hadoop.fs.", "fs.")))
+    return Storage.for_spark({key: spark.conf.get(key) or "" for key in wanted})
 
 
-def _join(conf: Mapping[str, str]) -> SparkSession:
-    spark = SparkSession.builder.config(map={"spark.log.level": "ERROR", **conf}).getOrCreate()
+def require_delta(spark: SparkSession) -> None:
+    """Refuses a session without Delta, or with releases that do not go together."""
+    if "DATABRICKS_RUNTIME_VERSION" in os.environ:  # there, Delta is a part of Spark
+        return
+    support = support_for(spark.version)
     if _EXTENSION not in (spark.conf.get("spark.sql.extensions", None) or ""):
         raise ClausefuncError(
-            "this Spark has no Delta. Give spark-submit --properties-file conf/local.conf, or "
-            f"--packages {DELTA_PACKAGE} --conf spark.sql.extensions={_EXTENSION} "
-            f"--conf spark.sql.catalog.spark_catalog={_CATALOG}"
+            f"this Spark session has no Delta. Start it with the jars of Delta {support.delta}, "
+            f"spark.sql.extensions={_EXTENSION} and spark.sql.catalog.spark_catalog={_CATALOG}"
         )
-    return spark
-
-
-def _launch(conf: Mapping[str, str], verbose: bool) -> SparkSession:
-    home = os.environ.get("JAVA_HOME")
-    if not shutil.which(f"{home}/bin/java" if home else "java"):
-        raise ClausefuncError("Spark needs Java 17 or 21: install it, or set JAVA_HOME to it")
-    is_local = conf.get("spark.master", "local").startswith("local")
-    settings = {
-        "spark.app.name": "clausefunc",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.sql.catalog.spark_catalog": _CATALOG,
-        **(_LOCAL if is_local else {}),
-        **conf,
-    }
-    _append(settings, "spark.sql.extensions", _EXTENSION)
-    if jars := delta_jars():
-        _append(settings, "spark.jars", ",".join(map(str, jars)))
-    else:
-        _log.info("fetching Delta's jars; later starts work offline")
-        _append(settings, "spark.jars.packages", DELTA_PACKAGE)
-    with tempfile.TemporaryFile() as log:
-        try:
-            with _inherited_output(sys.stderr.fileno() if verbose else log.fileno()):
-                spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
-        except (PySparkException, Py4JError) as error:
-            log.seek(0)
-            raise ClausefuncError(_why_not_started(log.read().decode(errors="replace"))) from error
-    if not jars and "spark.jars.packages" not in conf:
-        _keep_jars(spark)
-    return spark
-
-
-def delta_jars() -> list[Path]:
-    """The user's own jars, or those kept from the first start."""
-    own = os.environ.get("CLAUSEFUNC_JARS")
-    jars = sorted((Path(own) if own else _jar_cache()).glob("*.jar"))
-    if own and not any("delta-spark" in jar.name for jar in jars):
-        raise ClausefuncError(f"CLAUSEFUNC_JARS is {own}, which has no jar of {DELTA_PACKAGE}")
-    return jars
-
-
-def _jar_cache() -> Path:
-    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(cache, "clausefunc", DELTA_PACKAGE.replace(":", "-"))
-
-
-def _keep_jars(spark: SparkSession) -> None:
-    """Asking Ivy again would cost seconds at every start, even with all jars in its cache."""
-    fetched = (spark.conf.get("spark.repl.local.jars", None) or "").split(",")
-    try:
-        _jar_cache().parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=_jar_cache().parent) as scratch:
-            draft = Path(scratch, "jars")
-            draft.mkdir()
-            for jar in fetched:
-                shutil.copy(normalise(jar), draft)
-            draft.rename(_jar_cache())
-    except OSError as error:
-        _log.debug("not keeping Delta's jars: %s", error)
-
-
-def _append(settings: dict[str, str], key: str, value: str) -> None:
-    if value not in settings.get(key, ""):
-        settings[key] = ",".join(filter(None, [settings.get(key), value]))
+    if delta := _delta_version():
+        check_pair(spark.version, delta)
 
 
 @contextmanager
-def _inherited_output(target: int) -> Iterator[None]:
-    """The JVM and its workers keep the standard streams that they were started with."""
-    saved = [os.dup(stream) for stream in (1, 2)]
+def temporarily(spark: SparkSession, settings: Mapping[str, Any]) -> Iterator[None]:
+    """Afterwards each setting is as it was, or unset again: the session may be a notebook's."""
+    before = {key: spark.conf.get(key, None) for key in settings}
+    changed = [key for key in settings if before[key] != str(settings[key])]
     try:
-        for stream in (1, 2):
-            os.dup2(target, stream)
+        for key in changed:
+            spark.conf.set(key, settings[key])
         yield
     finally:
-        for stream, original in zip((1, 2), saved, strict=True):
-            os.dup2(original, stream)
-            os.close(original)
+        for key in changed:
+            if (value := before[key]) is None:
+                spark.conf.unset(key)
+            else:
+                spark.conf.set(key, value)
 
 
-def _why_not_started(log: str) -> str:
-    if "unresolved dependency" in log or "download failed" in log:
-        return (
-            f"cannot fetch {DELTA_PACKAGE} or another package from Maven Central. Set "
-            "DEFAULT_ARTIFACT_REPOSITORY to a mirror, or CLAUSEFUNC_JARS to a folder with the jars"
-        )
-    if "UnsupportedClassVersionError" in log:
-        return "this Java is too old for Spark: install Java 17 or 21, or set JAVA_HOME to it"
-    causes = [line for line in log.splitlines() if "Exception" in line or "Error" in line]
-    return f"Spark did not start: {causes[0] if causes else 'add --verbose to see why'}"
+@contextmanager
+def cancellable(spark: SparkSession) -> Iterator[Callable[[], None]]:
+    """Gives a function with which another thread can cancel the jobs that this thread starts."""
+    context, tag = spark.sparkContext, f"clausefunc-{uuid.uuid4().hex}"
+    context.addJobTag(tag)
+    try:
+        yield lambda: context.cancelJobsWithTag(tag)
+    finally:
+        with suppress(Py4JError, OSError):  # if the JVM has died, that is the error to report
+            context.removeJobTag(tag)
 
 
-def _essence(error: Exception) -> str:
+def essence(error: Exception) -> str:
+    """The cause of one of Spark's errors, without the plan and the stack."""
     text = str(error)
     if raised := re.findall(r"^clausefunc\.errors\.\w+: (.*)", text, re.MULTILINE):
         return str(raised[-1])
     if "Traceback" in text and (raised := re.findall(r"(?m)^[\w.]+Error\b.*", text)):
         return f"a task failed with {raised[-1]} (--verbose shows more)"
     return re.split(r";?\n\tat |;\n['A-Z]|\n+JVM stacktrace", text)[0].strip()
+
+
+def _running_session() -> SparkSession | None:
+    with suppress(PySparkException):
+        return SparkSession.active()
+    return None
+
+
+def _create(conf: Mapping[str, str], verbose: bool) -> SparkSession:
+    """In a JVM that runs already. Delta is added unless the JVM came with it."""
+    SparkContext._ensure_initialized()
+    settings = {**dict(SparkConf().getAll()), **conf}
+    if settings.get("spark.app.name", "pyspark-shell") == "pyspark-shell":
+        settings["spark.app.name"] = "clausefunc"
+    settings.setdefault("spark.sql.catalog.spark_catalog", _CATALOG)
+    _append(settings, "spark.sql.extensions", _EXTENSION)
+    if delta := _delta_version():
+        check_pair(pyspark.__version__, delta)
+    else:
+        loader = _jvm().Thread.currentThread().getContextClassLoader()
+        for jar in delta_jars(settings):
+            loader.addURL(_jvm().java.net.URL(jar.as_uri()))
+            _append(settings, "spark.jars", jar.as_uri())
+    if not verbose:
+        settings["spark.log.level"] = "OFF"
+    spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
+    if not verbose:
+        _silence_query_logs()
+    return spark
+
+
+def _silence_query_logs() -> None:
+    """From Spark 4 on, these print each error a second time, as JSON."""
+    with suppress(ImportError):
+        from pyspark.logger import PySparkLogger
+
+        for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+            PySparkLogger.getLogger(name).setLevel(CRITICAL)
+
+
+def _jvm() -> Any:
+    return SparkContext._jvm
+
+
+def _delta_version() -> str | None:
+    """Of the jar that the JVM has. None without one, and for a client of Spark Connect."""
+    with suppress(TypeError, AttributeError):  # py4j takes an unknown class for a package
+        return str(_jvm().io.delta.package.VERSION())
+    return None
+
+
+def _append(settings: dict[str, str], key: str, value: str) -> None:
+    if value not in settings.get(key, ""):
+        settings[key] = ",".join(filter(None, [settings.get(key), value]))

@@ -7,7 +7,7 @@ Each job gets one copy of the cells, however many set-ups it runs on them.
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -23,11 +23,9 @@ from clausefunc.reading.paths import STANDARD_INPUT, File
 from clausefunc.spark import rejects
 from clausefunc.spark.progress import showing
 from clausefunc.spark.sources import Batches, blocks_in, map_batches, parallelism, scan_files
-from clausefunc.syntax.batch import Batch
-from clausefunc.syntax.clause_spans import clause_spans
 from clausefunc.syntax.selection import concat
+from clausefunc.taggers.fitting import UNLABELLED, Splits, for_learning
 from clausefunc.taggers.learner import Need
-from clausefunc.taggers.pipeline import Pipeline
 
 _CELLS = pa.schema(
     [
@@ -38,8 +36,7 @@ _CELLS = pa.schema(
         ("reason", pa.string()),  # a row with a reason is a reject
     ]
 )
-Splits = Mapping[str, Batch]
-UNLABELLED = "without labels"
+_CANDIDATES_EACH = 50  # then the chance that none hashes to a partition is 2e-22
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Corpus:
         self, jobs: Sequence[Any], work: Callable[[Any, Splits], Iterable[bytes]]
     ) -> DataFrame:
         """One task for each job, whatever its size, so that jobs really run side by side."""
-        splits = self.splits
+        splits, keys = self.splits, _partition_keys(self.cells.sparkSession, len(jobs))
 
         def run(group: pd.DataFrame) -> pd.DataFrame:
             batches = defaultdict(list)
@@ -66,15 +63,13 @@ class Corpus:
                 if (parts := [batch for file in files for batch in batches[file]])
             }
             del batches
-            results = list(work(jobs[group["job"].iloc[0]], joined))
+            results = list(work(jobs[keys.index(group["key"].iloc[0])], joined))
             return pd.DataFrame({"result": pd.Series(results, dtype=object)})
 
-        numbers = F.explode(F.sequence(F.lit(0), F.lit(len(jobs) - 1))).alias("job")
-        copies = self.cells.where("reason is null").select("file", "line", "cell", numbers)
+        key = F.explode(F.lit(keys).cast("array<long>")).alias("key")
+        copies = self.cells.where("reason is null").select("file", "line", "cell", key)
         return (
-            copies.repartitionById(len(jobs), "job")
-            .groupBy("job")
-            .applyInPandas(run, "result binary")
+            copies.repartition(len(jobs), "key").groupBy("key").applyInPandas(run, "result binary")
         )
 
 
@@ -104,7 +99,7 @@ def read_corpus(
                 try:
                     batch = parsed.batch
                     if block.source in labelled:
-                        batch = _for_learning(batch, layer, needs)
+                        batch = for_learning(batch, layer, needs)
                     rows.append({**place, "sentences": len(batch), "cell": pickle.dumps(batch)})
                 except ClausefuncError as error:
                     rows.append({**place, "reason": str(error)})
@@ -131,11 +126,11 @@ def read_corpus(
     return Corpus(cells, order, digest, sentences, refusals)
 
 
-def _for_learning(batch: Batch, layer: str, needs: Sequence[Need]) -> Batch:
-    if batch.forest is None and (layer != "clauses" or batch.clauses is None):
-        wanted = "clause brackets (CoNLL-2001 part 3) or trees" if layer == "clauses" else "trees"
-        raise ClausefuncError(f"there is nothing to learn here: {layer} models need {wanted}")
-    batch = Pipeline().supply(batch, needs)
-    if layer == "clauses":
-        batch = replace(batch, clauses=clause_spans(batch))
-    return replace(batch, tree_source=None)
+def _partition_keys(spark: SparkSession, partitions: int) -> list[int]:
+    """For each partition, a number that `repartition` sends there.
+
+    The jobs' own numbers would not do: two of them could hash to one partition.
+    """
+    partition = F.pmod(F.hash("id"), F.lit(partitions))
+    candidates = spark.range(_CANDIDATES_EACH * partitions, numPartitions=1)
+    return [key for _, key in sorted(candidates.groupBy(partition).min("id").collect())]
