@@ -59,12 +59,13 @@ def run(reader: Callable[..., Iterator[Item]], data: bytes, *arguments: Any) -> 
 
 
 def _take_child() -> "subprocess.Popen[bytes]":
+    """An idle one that is still alive, or a new one. Two threads never get the same."""
     with suppress(IndexError):
         while (child := _idle.pop()).poll() is not None:
             _end(child)
         return child
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__],  # -P: import nothing from the working folder
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

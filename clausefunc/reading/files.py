@@ -1,5 +1,6 @@
 """The one way from files to batches, for every command and job."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from clausefunc.reading.unpacking import scan_bytes
 from clausefunc.storage import Storage, is_local
 
 BATCH_CHARS = 500_000
+_REQUEST_BYTES = 1 << 20  # each read from an object store is a request
 
 
 def check_options(options: ReadOptions) -> None:
@@ -81,7 +83,9 @@ def _open(location: str, storage: Storage) -> Any:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     if is_local(location) and os.path.isdir(location):
         raise InputError("this is a Delta table; give it to tag-corpus as a PATH of its own")
-    return open(location, "rb") if is_local(location) else storage.open(location)
+    if is_local(location):
+        return open(location, "rb")
+    return io.BufferedReader(storage.open(location), _REQUEST_BYTES)
 
 
 def _without_repeated_ids(items: Iterator[Block | Reject]) -> Iterator[Block | Reject]:

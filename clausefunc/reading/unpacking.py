@@ -81,8 +81,8 @@ def _scan_zip(
     unreadable.check_package(archive)
     files = {name: info for name, info in sorted(members.items()) if _is_input(name)}
     # A member that expands too far by itself costs only itself.
-    fair = (i for i in files.values() if not expands_too_far(i.file_size, i.compress_size))
-    check_expansion(sum(info.file_size for info in fair), size)
+    sizes = ((info.file_size, info.compress_size) for info in files.values())
+    check_expansion(sum(full for full, packed in sizes if not expands_too_far(full, packed)), size)
     for name, info in files.items():
         items = _scan_zipped_file(archive, info, source, options, depth + 1)
         yield from scan_member(items, source, name)

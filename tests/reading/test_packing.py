@@ -10,6 +10,10 @@ import pyarrow as pa
 import pytest
 
 from clausefunc.reading import limits, streams
+from clausefunc.reading.blocks import ReadOptions
+from clausefunc.reading.files import scan_file
+from clausefunc.reading.paths import File
+from clausefunc.storage import Storage
 from tests.helpers import read_all
 from tests.reading.makers import docx, lines, paragraph, pdf, run, xlsx, zipped
 
@@ -83,6 +87,14 @@ def test_each_format_is_read_from_a_pipe_and_however_it_is_packed(tmp_path, name
     threading.Thread(target=(tmp_path / name).write_bytes, args=[data], daemon=True).start()
     (parsed,), rejects = read_all(tmp_path / name)
     assert ([block.text for block in parsed.blocks], rejects) == (["We left."], [])
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_format_is_read_through_an_arrow_file_system(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_bytes(SAMPLES[name])
+    monkeypatch.setattr(Storage, "open", lambda self, uri: pa.OSFile(str(tmp_path / name)))
+    (block,) = scan_file(File(f"store://bucket/{name}", name, 0, ""), ReadOptions(), Storage())
+    assert block.text == "We left."
 
 
 @pytest.mark.parametrize(

@@ -220,10 +220,11 @@ def test_nested_fields_are_columns(tmp_path, name):
     assert (found, rejects) == ([("7", "Hi.", "Ann", "x"), ("8", "", None, "y")], [])
 
 
-def test_a_record_is_not_taken_for_the_header(tmp_path):
-    (tmp_path / "a.csv").write_text("id,kind,said\n1,comment,We left.\n2,post,It rained.\n")
+@pytest.mark.parametrize("title", ["", "Review\n"])
+def test_neither_a_record_nor_a_title_is_taken_for_the_header(tmp_path, title):
+    (tmp_path / "a.csv").write_text(f"{title}id,kind,said\n1,comment,We left.\n")
     found, ((line, reason),) = documents(tmp_path)
-    assert (found, line, reason.endswith(": id, kind, said")) == ({}, 1, True)
+    assert (found, line, reason.endswith(": id, kind, said")) == ({}, 1 + bool(title), True)
 
 
 def test_a_header_in_another_encoding_can_be_listed(tmp_path):

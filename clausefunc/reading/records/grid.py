@@ -13,6 +13,8 @@ _VALUE = re.compile(r"-?[\d.]+|.+ .+[.!]")  # a number or a sentence, and so har
 
 
 class Header(NamedTuple):
+    """A row that may name the columns. A spreadsheet's has no delimiter."""
+
     line: int
     names: list[str]
     delimiter: str = ""
@@ -34,10 +36,12 @@ def choose_header(candidates: Iterable[Header], options: ReadOptions) -> tuple[H
             columns = Columns.choose(header.names, options)
         except InputError as error:
             failed.append((header, error))
+            if "id" in map(str.lower, header.names):
+                lone_name = None
             continue
         if len(header.names) == 1:
             lone_name = lone_name or (header, columns)
-        elif not lone_name or columns.id or columns.text.lower() == "text":
+        elif not lone_name or columns.id or options.text_column or columns.text.lower() == "text":
             return header, columns
     if lone_name:
         return lone_name
