@@ -29,6 +29,7 @@ for command in (
     explain.explain,
     warehouse.report,
     warehouse.compact,
+    warehouse.forget,
     warehouse.register,
     starter.starter,
 ):

@@ -3,7 +3,7 @@
 from logging import getLogger
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from clausefunc.cli import options as o
 from clausefunc.reading.limits import MAX_REJECTED_SHARE
@@ -26,13 +26,21 @@ def tag_corpus(
     ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be done.")] = False,
     format: o.Format = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the input. [default: utf-8]")
+    ] = None,
     text_column: o.TextColumn = None,
     id_column: o.IdColumn = None,
     keep_columns: o.KeepColumns = None,
-    sentence_per_line: o.SentencePerLine = False,
+    sentence_per_line: Annotated[
+        bool | None,
+        Option("--sentence-per-line/--no-sentence-per-line", help="Each line is one sentence."),
+    ] = None,
     keep_tags: o.KeepTags = False,
     source: o.Source = None,
+    moved: Annotated[
+        bool, Option("--moved", help="This folder takes the place of the one that --source named.")
+    ] = False,
     max_rejects: o.MaxRejects = MAX_REJECTED_SHARE,
     slice_mb: Annotated[
         float | None,
@@ -43,29 +51,57 @@ def tag_corpus(
 ) -> None:
     """Tag what is new or changed in a corpus, on Spark, into Delta tables.
 
+    How a source is read is recorded on its first night, and holds where an option is left out.
+
     \b
     clausefunc tag-corpus articles/ --warehouse warehouse
     clausefunc tag-corpus posts.jsonl.gz --warehouse warehouse --keep-columns date,author
     """
     from clausefunc.spark.nightly import job
 
-    request = job.Request(
-        paths=paths or (),
-        tables=table or (),
-        models=model or (),
-        options=o.read_options(
-            format, encoding, text_column, id_column, keep_columns, sentence_per_line
-        ),
-        source=source,
-        keep_tags=keep_tags,
-        retag=retag,
-        prune=prune,
-        dry_run=dry_run,
-        max_rejects=max_rejects,
-        slice_bytes=max(int(slice_mb * 1e6), 1) if slice_mb else None,
-    )
+    o.read_options(format or None, encoding or "utf-8")  # a mistake shows before Spark starts
     with o.session(conf, verbose) as spark:
-        job.tag_corpus(spark, warehouse, request)
+        job.tag_corpus(
+            spark,
+            paths or (),
+            warehouse,
+            tables=table or (),
+            models=model or (),
+            retag=retag,
+            prune=prune,
+            dry_run=dry_run,
+            format=format,
+            encoding=encoding,
+            text_column=text_column,
+            id_column=id_column,
+            keep_columns=keep_columns or None,
+            sentence_per_line=sentence_per_line,
+            keep_tags=keep_tags,
+            source=source,
+            moved=moved,
+            max_rejects=max_rejects,
+            slice_mb=slice_mb,
+        )
+
+
+def forget(
+    doc_ids: Annotated[list[str], Argument(metavar="DOC_ID", help="As in the tables.")],
+    warehouse: o.Warehouse,
+    undo: Annotated[
+        bool, Option("--undo", help="Let the next night tag these documents again.")
+    ] = False,
+    conf: o.Conf = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Erase documents from every file of a warehouse, and keep them out.
+
+    \b
+    clausefunc forget 'news/posts.jsonl#17' --warehouse warehouse
+    """
+    from clausefunc.spark import erasing
+
+    with o.session(conf, verbose) as spark:
+        erasing.forget(spark, doc_ids, warehouse, undo=undo)
 
 
 def report(
@@ -97,6 +133,8 @@ def compact(
     verbose: o.Verbose = False,
 ) -> None:
     """Merge a warehouse's small files, and delete those replaced long ago.
+
+    Like any command that writes, it first migrates the warehouse of an older release.
 
     \b
     clausefunc compact --warehouse warehouse

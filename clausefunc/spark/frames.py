@@ -1,6 +1,6 @@
-"""DataFrames from the driver's own rows, by calls that every supported Spark has."""
+"""Between DataFrames and the driver's own rows, by calls that every supported Spark has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +8,13 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-_THROUGH_ARROW = "spark.sql.execution.arrow.pyspark.enabled"
+from clausefunc.spark.session import temporarily
+
+# Above the threshold of 0, rows stay in Arrow and out of the plan, which Spark copies and prints.
+_THROUGH_ARROW = {
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.execution.arrow.localRelationThreshold": "0",
+}
 
 
 def local_frame(
@@ -24,9 +30,12 @@ def local_frame(
     values = {
         name: pd.Series([row.get(name) for row in rows], dtype=object) for name in schema.names
     }
-    before = spark.conf.get(_THROUGH_ARROW)
-    spark.conf.set(_THROUGH_ARROW, "true")
-    try:
+    with temporarily(spark, _THROUGH_ARROW):
         return spark.createDataFrame(pd.DataFrame(values), columns)
-    finally:
-        spark.conf.set(_THROUGH_ARROW, before or "false")
+
+
+def collect(rows: DataFrame) -> Iterable[tuple[Any, ...]]:
+    """Plain tuples. From Spark 4 on they come through Arrow, which is several times as fast."""
+    if not hasattr(rows, "toArrow"):
+        return rows.collect()
+    return zip(*(column.to_pylist() for column in rows.toArrow().columns), strict=True)

@@ -4,6 +4,7 @@ A run in progress is noted in a file. If it is killed, the next run finds the no
 """
 
 import json
+import tempfile
 import time
 import uuid
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,10 @@ from pyspark.errors import PySparkException
 from pyspark.sql import functions as F
 
 from clausefunc.errors import ClausefuncError
+from clausefunc.spark.updating import bring_up_to_date
 from clausefunc.spark.warehouse import Warehouse
+
+_FULL_DISK = ("No space left on device", "Disk quota exceeded", "DSQuotaExceededException")
 
 
 class Run:
@@ -34,8 +38,10 @@ class Run:
 
 
 @contextmanager
-def recorded(warehouse: Warehouse, command: str, settings: Mapping[str, Any]) -> Iterator[Run]:
-    """Holds the warehouse's lock, and records how the work ends."""
+def recorded(
+    warehouse: Warehouse, command: str, settings: Mapping[str, Any], *, updating: bool = True
+) -> Iterator[Run]:
+    """Holds the warehouse's lock, brings it up to date, and records how the work ends."""
     note, run, clock = (
         f"{warehouse.location}/_running.json",
         Run(command, settings),
@@ -47,11 +53,13 @@ def recorded(warehouse: Warehouse, command: str, settings: Mapping[str, Any]) ->
         _append(warehouse, {**run.row, **times, "status": status, "message": message})
         warehouse.storage.delete(note)
 
-    with warehouse.writing():
+    with _naming_a_full_disk(warehouse), warehouse.writing():
         if left_behind := warehouse.storage.read(note):
             _record_killed(warehouse, json.loads(left_behind))
         warehouse.storage.write(note, json.dumps(run.row, default=str).encode())
         try:
+            if updating:
+                bring_up_to_date(warehouse)
             yield run
         except Exception as error:
             # The first failure is the one to report, even if it keeps us from recording it.
@@ -59,6 +67,21 @@ def recorded(warehouse: Warehouse, command: str, settings: Mapping[str, Any]) ->
                 finish("failed", str(error)[:2000])
             raise
         finish("succeeded")
+
+
+@contextmanager
+def _naming_a_full_disk(warehouse: Warehouse) -> Iterator[None]:
+    """Spark reports it as a failed task, with the cause far down in a stack."""
+    try:
+        yield
+    except (OSError, Py4JError, PySparkException) as error:
+        if not any(cause in str(error) for cause in _FULL_DISK):
+            raise
+        scratch = warehouse.spark.conf.get("spark.local.dir", None) or tempfile.gettempdir()
+        raise ClausefuncError(
+            f"no space left on the disk of the warehouse ({warehouse.location}) or of Spark's "
+            f"scratch files ({scratch}); make room, and run the same command again"
+        ) from error
 
 
 def _record_killed(warehouse: Warehouse, row: dict[str, Any]) -> None:

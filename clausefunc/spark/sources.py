@@ -1,23 +1,23 @@
-"""Files and tables as a DataFrame of blocks. All reading happens on the executors."""
+"""Files as a DataFrame of blocks. All reading happens on the executors."""
 
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, TypeVar
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from clausefunc.errors import ClausefuncError, InputError
 from clausefunc.reading import formats
 from clausefunc.reading.blocks import Block, Parsed, ReadOptions, Reject, Syntax
 from clausefunc.reading.files import BATCH_CHARS, gather, scan_file
 from clausefunc.reading.paths import File
-from clausefunc.reading.records.fields import Columns
 from clausefunc.spark.session import storage_of
+from clausefunc.warehouse.documents import id_from
 
 # A row is a block or, if it has a reason, a reject.
 SCANNED = pa.schema(
@@ -25,6 +25,8 @@ SCANNED = pa.schema(
         *((name, pa.string()) for name in ("doc_id", "source", "record_id", "syntax", "text")),
         *((name, pa.int64()) for name in ("line", "piece", "char_offset", "first_sentence")),
         ("fields", pa.list_(pa.string())),
+        *((name, pa.string()) for name in ("member", "id_from", "text_column")),
+        ("is_text_guessed", pa.bool_()),
         ("is_record", pa.bool_()),
         ("reason", pa.string()),
         ("fatal", pa.bool_()),
@@ -35,11 +37,7 @@ _BLOCK_FIELDS = [field.name for field in fields(Block) if field.name in SCANNED.
 _TASK_BYTES = 64 << 20
 _OPENING_BYTES = 20_000  # what opening a file costs, as bytes read
 Batches = Iterator[pa.RecordBatch]
-
-
-class TableSource(NamedTuple):
-    source: str
-    rows: DataFrame
+T = TypeVar("T")
 
 
 def map_batches(
@@ -59,62 +57,43 @@ def task_count(spark: SparkSession, size: float, at_most: int) -> int:
 
 
 def scan_files(spark: SparkSession, files: Sequence[File], options: ReadOptions) -> DataFrame:
+    scan = partial(scan_file, options=options, storage=storage_of(spark))
+    return scan_each(spark, [(file, file.size) for file in files], scan)
+
+
+def scan_each(
+    spark: SparkSession,
+    sized: Sequence[tuple[T, int]],
+    scan: Callable[[T], Iterable[Block | Reject]],
+) -> DataFrame:
     """One task runs through each file. That is quick; a shuffle then spreads the slow work."""
-    storage = storage_of(spark)
-    total = sum(file.size + _OPENING_BYTES for file in files)
-    tasks = max(min(task_count(spark, total, _TASK_BYTES), len(files)), 1)
-    shares = _share_out(files, tasks)
+    total = sum(size + _OPENING_BYTES for _, size in sized)
+    tasks = max(min(task_count(spark, total, _TASK_BYTES), len(sized)), 1)
+    shares = _share_out(sized, tasks)
 
-    def scan(batches: Batches) -> Batches:
+    def scan_shares(batches: Batches) -> Batches:
         own = (file for batch in batches for task in batch["id"] for file in shares[task.as_py()])
-        return _as_batches(item for file in own for item in scan_file(file, options, storage))
+        return as_batches(item for file in own for item in scan(file))
 
-    return map_batches(spark.range(tasks, numPartitions=tasks), scan, SCANNED)
+    return map_batches(spark.range(tasks, numPartitions=tasks), scan_shares, SCANNED)
 
 
-def _share_out(files: Sequence[File], tasks: int) -> list[list[File]]:
+def _share_out(sized: Sequence[tuple[T, int]], tasks: int) -> list[list[T]]:
     """The largest file first, each to the task that has the least so far."""
-    shares: list[list[File]] = [[] for _ in range(tasks)]
+    shares: list[list[T]] = [[] for _ in range(tasks)]
     loads = [(0, task) for task in range(tasks)]
-    for file in sorted(files, key=lambda file: -file.size):
+    for file, size in sorted(sized, key=lambda pair: -pair[1]):
         load, task = loads[0]
-        heapq.heapreplace(loads, (load + file.size + _OPENING_BYTES, task))
+        heapq.heapreplace(loads, (load + size + _OPENING_BYTES, task))
         shares[task].append(file)
     return shares
-
-
-def scan_table(table: TableSource, options: ReadOptions) -> DataFrame:
-    """Rows have no order, so all that share an id are rejected."""
-    strings = [name for name, kind in table.rows.dtypes if kind == "string"]
-    try:
-        columns = Columns.choose(table.rows.columns, options, strings)
-    except InputError as error:
-        raise ClausefuncError(f"{table.source}: {error}") from None
-    if columns.id is None:
-        names = ", ".join(table.rows.columns)
-        raise ClausefuncError(f"{table.source}: name the id column with --id-column: {names}")
-    source, id_column = table.source, columns.id
-    records = table.rows.select(
-        *(quoted(name).cast("string").alias(name) for name in columns.needed)
-    )
-    uses = records.groupBy(quoted(id_column)).agg(F.count("*").alias("__uses")).where("__uses > 1")
-
-    def items(record: dict[str, Any]) -> Iterable[Block | Reject]:
-        if record["__uses"]:
-            return [Reject(source, 0, f"{record['__uses']} rows have the id {record[id_column]!r}")]
-        return columns.blocks(record, source, 0, 0, options)
-
-    def scan(batches: Batches) -> Batches:
-        return _as_batches(item for b in batches for row in b.to_pylist() for item in items(row))
-
-    return map_batches(records.join(uses, id_column, "left"), scan, SCANNED)
 
 
 def quoted(name: str) -> Column:
     return F.col("`" + name.replace("`", "``") + "`")
 
 
-def _as_batches(items: Iterable[Block | Reject]) -> Batches:
+def as_batches(items: Iterable[Block | Reject]) -> Batches:
     rows: list[dict[str, Any]] = []
     size = 0
     for item in items:
@@ -122,6 +101,9 @@ def _as_batches(items: Iterable[Block | Reject]) -> Batches:
         if isinstance(item, Block):
             derived = {
                 "doc_id": item.doc_id,
+                "id_from": id_from(item),
+                "text_column": item.columns and item.columns.text,
+                "is_text_guessed": item.columns and item.columns.text_is_guessed,
                 "is_record": item.is_record,
                 "syntax": item.syntax.encode(),
             }

@@ -2,65 +2,52 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from functools import reduce
-from operator import and_
 from typing import Any
 
 import pyarrow as pa
-from delta import DeltaTable
 from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
-from pyspark.sql import functions as F
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.models import Model
 from clausefunc.reading.paths import DELTA_LOG, WAREHOUSE_FILE
 from clausefunc.spark.frames import local_frame
-from clausefunc.spark.session import storage_of
+from clausefunc.spark.session import cancellable, require_delta, storage_of, temporarily
 from clausefunc.storage import as_uri, normalise
 from clausefunc.warehouse.lock import Check, locked
+from clausefunc.warehouse.state import State
+from clausefunc.warehouse.store import hash_of
 from clausefunc.warehouse.tables import TABLES
 
-FORMAT = 1
+# Each of these would keep a copy of users' text where `forget` cannot reach it.
+PROPERTIES = {
+    "delta.dataSkippingNumIndexedCols": "0",
+    "delta.enableDeletionVectors": "false",
+    "delta.enableChangeDataFeed": "false",
+}
 _COMMIT = re.compile(r"(\d{20})\.json")
-
-
-@dataclass(frozen=True)
-class State:
-    format: int = FORMAT
-    generation: int = 0  # rises with each --retag; a document from an earlier one is out of date
-    chosen: dict[str, str] = field(default_factory=dict)  # model ids by layer
-    defaults: dict[str, str] = field(default_factory=dict)
-    keep_tags: bool = False
+# Otherwise `replaceWhere` refuses the rows of a new document, which replace nothing.
+_ANY_ROWS = {"spark.databricks.delta.replaceWhere.constraintCheck.enabled": "false"}
 
 
 class Warehouse:
     def __init__(self, spark: SparkSession, location: str) -> None:
+        require_delta(spark)
         self.spark, self.location, self.storage = spark, normalise(location), storage_of(spark)
         self._check_lock: Check | None = None
 
     def state(self) -> State | None:
         """None if this is not a warehouse yet."""
-        text = self.storage.read(f"{self.location}/{WAREHOUSE_FILE}")
-        if text is None:
-            if any(map(self.has, TABLES)):
-                raise ClausefuncError(
-                    f"{self.location} has tables but no {WAREHOUSE_FILE}: they are someone "
-                    "else's, or the warehouse is damaged"
-                )
-            return None
-        try:
-            values = json.loads(text)
-            if values["format"] > FORMAT:
-                raise ClausefuncError(
-                    f"the warehouse {self.location} has format {values['format']}, and this "
-                    f"release reads up to {FORMAT}; upgrade clausefunc"
-                )
-            return State(**values)
-        except (ValueError, KeyError, TypeError) as error:
-            raise ClausefuncError(f"{self.location}/{WAREHOUSE_FILE} is damaged: {error}") from None
+        file = f"{self.location}/{WAREHOUSE_FILE}"
+        if (text := self.storage.read(file)) is not None:
+            return State.from_json(text, file)
+        if any(map(self.has, TABLES)):
+            raise ClausefuncError(
+                f"{self.location} has tables but no {WAREHOUSE_FILE}: they are someone else's, or "
+                "the warehouse is damaged"
+            )
+        return None
 
     def require(self) -> "Warehouse":
         if self.state() is None:
@@ -68,12 +55,23 @@ class Warehouse:
         return self
 
     def save_state(self, state: State) -> None:
+        self.write_file(WAREHOUSE_FILE, state.to_json())
+
+    def write_file(self, name: str, content: bytes) -> None:
         self._before_commit()
-        self.storage.write(f"{self.location}/{WAREHOUSE_FILE}", json.dumps(asdict(state)).encode())
+        self.storage.write(f"{self.location}/{name}", content)
+
+    def delete_file(self, name: str) -> None:
+        self._before_commit()
+        self.storage.delete(f"{self.location}/{name}")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        with locked(self.location, self.storage) as self._check_lock:
+        """Holds the lock. If a lease is lost, the write in progress is cancelled."""
+        with (
+            cancellable(self.spark) as cancel,
+            locked(self.location, self.storage, on_loss=cancel) as self._check_lock,
+        ):
             try:
                 if self.state() is None:
                     self.save_state(State())
@@ -109,30 +107,37 @@ class Warehouse:
         return local_frame(self.spark, rows, schema)
 
     def append(self, table: str, rows: DataFrame) -> None:
-        self._writer(rows).mode("append").save(self.uri(table))
+        self._writer(rows, "append", mergeSchema="true").save(self.uri(table))
 
     def overwrite(self, table: str, rows: DataFrame) -> None:
-        self._writer(rows).mode("overwrite").save(self.uri(table))
+        self._writer(rows, "overwrite", overwriteSchema="true").save(self.uri(table))
 
-    def upsert(self, table: str, rows: DataFrame, key: str) -> None:
-        """In one commit, the rows take the place of all that share a key with one of them."""
-        if not self.has(table):
+    def replace(self, table: str, rows: DataFrame, **where: Collection[str]) -> None:
+        """In one commit, the rows take the place of those with such values in these columns."""
+        if not (all(where.values()) and self.has(table)):
             return self.append(table, rows)
-        return (
-            self._writer(rows).mode("overwrite").option("replaceUsing", key).save(self.uri(table))
-        )
+        writer = self._writer(rows, "overwrite", mergeSchema="true", replaceWhere=_among(where))
+        with temporarily(self.spark, _ANY_ROWS):
+            return writer.save(self.uri(table))
 
-    def delete(self, table: str, keys: DataFrame) -> None:
-        """Deletes the rows that equal a row of `keys` in all of its columns."""
-        if self.has(table):
-            same = (F.col(f"old.{name}") == F.col(f"key.{name}") for name in keys.columns)
-            merge = self.delta(table).alias("old").merge(keys.alias("key"), reduce(and_, same))
-            merge.whenMatchedDelete().execute()
+    def delete(self, table: str, **where: Collection[str]) -> None:
+        if all(where.values()) and self.has(table):
+            self.change(f"DELETE FROM {self.sql_name(table)} WHERE {_among(where)}")
 
-    def delta(self, table: str) -> DeltaTable:
-        """For a change to a table."""
+    def set_properties(self, table: str, properties: Mapping[str, str]) -> None:
+        pairs = ", ".join(f"'{key}' = '{value}'" for key, value in properties.items())
+        self.change(f"ALTER TABLE {self.sql_name(table)} SET TBLPROPERTIES ({pairs})")
+
+    def detail(self, table: str) -> Any:
+        """Delta's description of a table, with its `id` and its `properties`."""
+        return self.spark.sql(f"DESCRIBE DETAIL {self.sql_name(table)}").collect()[0]
+
+    def sql_name(self, table: str) -> str:
+        return f"delta.`{self.uri(table).replace('`', '``')}`"
+
+    def change(self, statement: str) -> None:
         self._before_commit()
-        return DeltaTable.forPath(self.spark, self.uri(table))
+        self.spark.sql(statement)
 
     def keep_models(self, models: Sequence[Model], run_id: str) -> None:
         rows = []
@@ -144,7 +149,9 @@ class Warehouse:
                 "location": self._model_folder(model.id),
             }
             rows.append({**described, **stored, "run_id": run_id})
-        new = self.frame("models", rows).join(self.read("models"), "model_id", "left_anti")
+        new = self.frame("models", rows)
+        if self.has("models"):
+            new = new.join(self.read("models"), "model_id", "left_anti")
         self.append("models", new)
 
     def model(self, model_id: str) -> Model:
@@ -153,11 +160,18 @@ class Warehouse:
     def _model_folder(self, model_id: str) -> str:
         return f"{self.location}/model_files/{model_id}"
 
-    def _writer(self, rows: DataFrame) -> DataFrameWriter:
+    def _writer(self, rows: DataFrame, mode: str, **options: str) -> DataFrameWriter:
+        """Delta takes the properties only when the write creates the table."""
         self._before_commit()
-        return rows.write.format("delta").option("mergeSchema", "true")
+        return rows.write.format("delta").mode(mode).options(**PROPERTIES, **options)
 
     def _before_commit(self) -> None:
         if self._check_lock is None:
             raise RuntimeError("a warehouse can be changed only inside `writing`")
         self._check_lock()
+
+
+def _among(where: Mapping[str, Collection[str]]) -> str:
+    """By their hashes, so that no value needs quoting, and none gets into Delta's log."""
+    hashes = {name: "', '".join(map(hash_of, values)) for name, values in where.items()}
+    return " AND ".join(f"md5({name}) IN ('{listed}')" for name, listed in hashes.items())

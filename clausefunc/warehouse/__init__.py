@@ -1,1 +1,1 @@
-"""What a warehouse is, as far as that needs no Spark."""
+"""What a warehouse is and what a night has to do, as far as that needs no Spark."""

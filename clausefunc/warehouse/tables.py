@@ -19,7 +19,8 @@ TABLES = {
         [
             *ORIGIN,
             *_fields(pa.int64(), "sentences tokens rejects digest generation"),
-            *_fields(pa.string(), "model_id run_id"),
+            *_fields(pa.string(), "model_id run_id id_from"),
+            *_fields(pa.int64(), "text_digest analysis"),
         ]
     ),
     "sources": pa.schema(
@@ -29,6 +30,9 @@ TABLES = {
             ("rejected", pa.float64()),
             ("pruned", pa.bool_()),
             _RUN_ID,
+            *_fields(pa.string(), "place path name root reading text_column id_column version"),
+            *_fields(pa.int64(), "bytes stored"),
+            ("is_replaced", pa.bool_()),
         ]
     ),
     "rejects": pa.schema(

@@ -11,6 +11,7 @@ from pyspark.sql.types import StringType, StructField, StructType
 from clausefunc.errors import UsageError
 from clausefunc.results import views as sentence_views
 from clausefunc.results.schema import row_schema
+from clausefunc.spark.updating import bring_up_to_date
 from clausefunc.spark.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
@@ -45,6 +46,7 @@ def register_in_catalog(warehouse: Warehouse, schema: str) -> None:
     _check_name(schema)
     spark = warehouse.spark
     with warehouse.writing():
+        bring_up_to_date(warehouse)
         spark.sql(f"CREATE SCHEMA IF NOT EXISTS {schema}")
         for table in TABLES:
             if not warehouse.has(table):
@@ -52,7 +54,7 @@ def register_in_catalog(warehouse: Warehouse, schema: str) -> None:
             name = f"{schema}.{table}"
             if not spark.catalog.tableExists(name):
                 spark.catalog.createTable(name, warehouse.uri(table), "delta")
-            elif _table_id(spark, name) != warehouse.delta(table).detail().collect()[0].id:
+            elif _table_id(spark, name) != warehouse.detail(table).id:
                 raise UsageError(f"{name} exists and is another table; choose another --schema")
     for view in VIEWS:
         query = definition(spark, view, f"{schema}.")

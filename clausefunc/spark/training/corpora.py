@@ -26,6 +26,7 @@ from clausefunc.spark.sources import Batches, blocks_in, map_batches, parallelis
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers.fitting import UNLABELLED, Splits, for_learning
 from clausefunc.taggers.learner import Need
+from clausefunc.warehouse.tally import check_share
 
 _CELLS = pa.schema(
     [
@@ -114,14 +115,14 @@ def read_corpus(
     cells = cells.unionByName(refused, allowMissingColumns=True).persist(StorageLevel.DISK_ONLY)
     with showing(spark, f"reading the input files ({len(files):,})"):
         counts = cells.groupBy("file").agg(F.sum("sentences"), F.count("reason")).collect()
-        digest = blocks.agg(F.bit_xor(F.xxhash64("line", "text"))).collect()[0][0]
+        digest = blocks.agg(F.bit_xor(F.xxhash64("source", "line", "text"))).collect()[0][0]
     sentences, refusals = sum(row[1] or 0 for row in counts), sum(row[2] for row in counts)
     if refusals:
         rejects.report(cells.where("reason is not null"), refusals)
     if not counts:
         raise ClausefuncError("the input holds no sentence")
     shares = [bad / (bad + (good or 0)) for _, good, bad in counts]
-    rejects.check_share(sum(shares) / len(shares), max_rejects)
+    check_share(sum(shares) / len(shares), max_rejects)
     order = {name: [file.source for file in split] for name, split in splits.items()}
     return Corpus(cells, order, digest, sentences, refusals)
 

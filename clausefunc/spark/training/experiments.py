@@ -18,10 +18,11 @@ from clausefunc.scoring.predictions import PREDICTIONS, prediction_rows
 from clausefunc.spark.progress import showing
 from clausefunc.spark.runs import recorded
 from clausefunc.spark.sources import Batches, map_batches, parallelism
-from clausefunc.spark.training.corpora import Corpus, Splits, read_corpus
+from clausefunc.spark.training.corpora import Corpus, read_corpus
 from clausefunc.spark.training.scores import score
 from clausefunc.spark.warehouse import Warehouse
 from clausefunc.syntax.selection import folds_of, select
+from clausefunc.taggers.fitting import Splits
 from clausefunc.taggers.learner import Need
 
 CROSS_VALIDATION = "cross-validation"
@@ -29,7 +30,7 @@ _JOBS_IN_A_WAVE = 3  # for each core; an interruption costs one wave at most
 
 
 class Job(NamedTuple):
-    key: str  # changes with the grid and with the data
+    key: str  # changes with the grid, the data and its splits
     grid: Grid
     group: str
     split: str
@@ -74,9 +75,10 @@ def run_experiment(
 
 def _jobs(grid: Grid, corpus: Corpus) -> Iterator[Job]:
     held_out = [(CROSS_VALIDATION, fold + 1) for fold in range(grid.folds)]
+    data = key_of(corpus.digest, corpus.splits)
     for split, fold in [*held_out, *((split, None) for split in grid.test)]:
         for group in grid.groups():
-            key = key_of(grid, grid.learner_settings(), group, split, fold, corpus.digest)
+            key = key_of(grid, grid.learner_settings(), group, split, fold, data)
             yield Job(key, grid, group, split, fold)
 
 
@@ -84,8 +86,7 @@ def _finished(warehouse: Warehouse, experiment: str, wanted: set[str]) -> set[st
     """Predictions from other settings or data go, so that scores never mix them."""
     earlier = warehouse.read("predictions").where(F.col("experiment") == experiment)
     keys = {row.job for row in earlier.select("job").distinct().collect()}
-    if stale := [{"experiment": experiment, "job": key} for key in keys - wanted]:
-        warehouse.delete("predictions", warehouse.frame("predictions", stale, "experiment", "job"))
+    warehouse.delete("predictions", experiment=[experiment], job=keys - wanted)
     return keys & wanted
 
 

@@ -37,8 +37,8 @@ def score(warehouse: Warehouse, experiment: str, run_id: str) -> list[dict[str, 
                 {**labels, "gold": gold, "predicted": predicted, "count": count}
                 for (gold, predicted), count in confusion.items()
             ]
-    warehouse.upsert("confusions", warehouse.frame("confusions", cells), "experiment")
-    warehouse.upsert("scores", warehouse.frame("scores", scores), "experiment")
+    warehouse.replace("confusions", warehouse.frame("confusions", cells), experiment=[experiment])
+    warehouse.replace("scores", warehouse.frame("scores", scores), experiment=[experiment])
     return scores
 
 

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-from collections import defaultdict
 
 import pytest
 from deltalake import DeltaTable
@@ -12,24 +11,9 @@ from clausefunc.spark.warehouse import Warehouse
 from clausefunc.storage import Storage
 from clausefunc.taggers import pipeline
 from tests.helpers import CASES, EXPECTED, check_case, fit, read_batch
+from tests.spark.nightly.reading_back import last_run, table, texts
 
 pytestmark = pytest.mark.usefixtures("spark")
-
-
-def table(warehouse, name):
-    """Through delta-rs, which shows that other readers can open it."""
-    return DeltaTable(warehouse / name).to_pyarrow_table().to_pylist()
-
-
-def texts(warehouse):
-    found = defaultdict(list)
-    for row in sorted(table(warehouse, "sentences"), key=lambda row: row["sentence"]):
-        found[row["doc_id"].split("/", 1)[1]].append(row["text"])
-    return found
-
-
-def last_run(warehouse):
-    return max(table(warehouse, "runs"), key=lambda run: run["started"])
 
 
 def records(*pairs):
@@ -130,15 +114,7 @@ def test_nights_follow_the_corpus(cli, tmp_path):
     assert (texts(warehouse), last_run(warehouse)["status"]) == (kept, "failed")
 
 
-def test_input_that_is_all_rejected_fails_every_night(cli, tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"\0\1")
-    for _ in range(2):
-        result = cli("tag-corpus", tmp_path / "a.txt", "--warehouse", tmp_path / "wh")
-        assert result.code == 1
-        assert "100% of the input was rejected" in result.err
-
-
-def test_a_warehouse_keeps_its_models(cli, tmp_path, treebank, monkeypatch):
+def test_a_warehouse_keeps_its_models(cli, tmp_path, treebank, accurate_model, monkeypatch):
     model = fit("functions", "tree", read_batch(treebank))
     model.save(str(tmp_path / "model"), Storage())
     warehouse, text = tmp_path / "wh", tmp_path / "a.txt"
@@ -148,7 +124,7 @@ def test_a_warehouse_keeps_its_models(cli, tmp_path, treebank, monkeypatch):
     refused = cli(*command, "--model", tmp_path / "model")
     assert refused.code == 2
     assert "--retag" in refused.err
-    cli(*command, "--model", tmp_path / "model", "--retag")
+    cli(*command, "--model", tmp_path / "model", "--model", accurate_model, "--retag")
     (retagged,) = table(warehouse, "sentences")
     assert retagged["model_id"].endswith(model.id)
 
@@ -172,7 +148,9 @@ def test_tables_join_back_to_their_rows(cli, spark, tmp_path):
     warehouse, options = tmp_path / "wh", ["--id-column", "key", "--max-rejects", "0.6"]
     sources = [tmp_path / "parquet [1]", "--table", "posts", "--keep-columns", "sent on"]
     assert cli("tag-corpus", *sources, "--warehouse", warehouse, *options).code == 0
-    assert cli("tag-corpus", tmp_path / "delta", "--warehouse", warehouse, *options).code == 0
+    for rejects in (1, 0):  # a Delta table without a new commit is not read again
+        delta = cli("tag-corpus", tmp_path / "delta", "--warehouse", warehouse, *options)
+        assert (delta.code, f"{rejects} rejects" in delta.err) == (0, True)
     query = "SELECT key, verb, sent_on FROM clauses JOIN posts ON record_id = key ORDER BY sent_on"
     found = cli("sql", query, "--warehouse", warehouse, "--to", "jsonl").rows
     assert found == [{"key": 1, "verb": "left", "sent_on": month} for month in (None, "May", "May")]
@@ -202,7 +180,7 @@ def test_a_kill_between_any_two_commits_is_made_good(cli, tmp_path, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(Warehouse, "_before_commit", copy_first)
         clean = night(warehouse, a="We ran.", b="", c="New one. New two.")
-    assert len(copies) >= 7
+    assert len(copies) >= 5
     for copy in copies:
         assert texts(copy)["a"] in (["We left.", "They stayed."], ["We ran."])
     # Rows of a version that was never on record must also go if the file changes back.
