@@ -1,12 +1,13 @@
 # A standalone master and two workers:
 #
+#   docker compose -f docker/compose.yaml build
 #   docker compose -f docker/compose.yaml up --detach
 #   docker compose -f docker/compose.yaml run --rm tag
 #
 # The volumes stand in for shared storage. No port is published, as Spark has no login.
 x-node: &node
-  image: clausefunc
-  build: { context: .., dockerfile: docker/Dockerfile }
+  image: clausefunc:0.2.0
+  pull_policy: never # the master's build makes it
   volumes:
     - data:/data
     - ../examples/articles:/articles:ro
@@ -14,6 +15,7 @@ x-node: &node
 services:
   master:
     <<: *node
+    build: { context: .., dockerfile: docker/Dockerfile }
     command: spark-class org.apache.spark.deploy.master.Master --host master
 
   worker:

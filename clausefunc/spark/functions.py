@@ -3,7 +3,7 @@
 Only what Spark Connect offers is used here, and models travel inside the UDF.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,12 +25,11 @@ from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.texts import Tagged, tag_strings
 
 _SENTENCE = pa.struct([*SENTENCE, ("error", pa.string())])
-_CLAUSE = pa.struct([("sentence", pa.int32()), *CLAUSE, ("error", pa.string())])
-_PREDICATE = pa.struct([("sentence", pa.int32()), *PREDICATE, ("error", pa.string())])
 
 
 class Function(NamedTuple):
     reads: Syntax
+    columns: Collection[str]  # of a sentence; the others are not worked out
     shape: Callable[[Tagged], pa.ListArray]
     element: pa.StructType
 
@@ -77,7 +76,9 @@ def _udf(pipeline: Pipeline, function: Function, options: ReadOptions) -> Any:
             texts, done = batch.cast(pa.large_string()), 0
             strings = (text.as_py() or "" for text in texts)
             # Small results, one after another: a whole batch of long texts would fill the memory.
-            for tagged in tag_strings(pipeline, strings, function.reads, options):
+            for tagged in tag_strings(
+                pipeline, strings, function.reads, options, columns=function.columns
+            ):
                 result = function.shape(tagged)
                 yield pc.if_else(texts.slice(done, len(result)).is_valid(), result, None)
                 done += len(result)
@@ -90,8 +91,13 @@ def _sentences(tagged: Tagged) -> pa.ListArray:
     return _with_errors(sentences.values.flatten(), sentences.offsets, _SENTENCE, tagged)
 
 
-def _nested(column: str, element: pa.StructType, tagged: Tagged) -> pa.ListArray:
+def _listing(column: str, item: pa.StructType) -> Function:
     """The clauses or the predicates of all of a text's sentences, each with its sentence."""
+    element = pa.struct([("sentence", pa.int32()), *item, ("error", pa.string())])
+    return Function(TEXT, ("sentence", column), partial(_items, column, element), element)
+
+
+def _items(column: str, element: pa.StructType, tagged: Tagged) -> pa.ListArray:
     sentences = tagged.sentences.values
     items = sentences.field(column)
     numbers = sentences.field("sentence").take(items.value_parent_indices())
@@ -115,8 +121,8 @@ def _with_errors(
 
 
 FUNCTIONS = {
-    "tag_sentences": Function(TEXT, _sentences, _SENTENCE),
-    "tag_clauses": Function(TEXT, partial(_nested, "clauses", _CLAUSE), _CLAUSE),
-    "tag_predicates": Function(TEXT, partial(_nested, "predicates", _PREDICATE), _PREDICATE),
-    "tag_tree": Function(TREES, _sentences, _SENTENCE),
+    "tag_sentences": Function(TEXT, SENTENCE.names, _sentences, _SENTENCE),
+    "tag_clauses": _listing("clauses", CLAUSE),
+    "tag_predicates": _listing("predicates", PREDICATE),
+    "tag_tree": Function(TREES, SENTENCE.names, _sentences, _SENTENCE),
 }

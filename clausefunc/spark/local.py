@@ -22,6 +22,7 @@ from clausefunc.machine import cache_folder, usable_cores
 from clausefunc.spark.class_archive import ClassArchive
 from clausefunc.spark.jars import delta_jars
 from clausefunc.spark.versions import spark_home, support_for
+from clausefunc.warehouse.scratch import scratch_folder
 
 _JAVA_OPTIONS = "spark.driver.extraJavaOptions"
 _FOR_ALL_WORK = (
@@ -63,6 +64,8 @@ def start_jvm(conf: Mapping[str, str], *, verbose: bool, brief: bool) -> ClassAr
     settings, archive = {"spark.ui.showConsoleProgress": "false", **conf}, None
     if conf.get("spark.master", "local").startswith("local"):
         settings = local_settings(usable_cores(), brief=brief) | settings
+        if "spark.local.dir" not in conf and "SPARK_LOCAL_DIRS" not in os.environ:
+            settings["spark.local.dir"] = str(scratch_folder())
         jars = [] if _brings_delta(conf) else delta_jars(conf)
         # Only classes on the JVM's own class path are archived. These go after Spark's.
         earlier = os.environ.get("SPARK_DIST_CLASSPATH")

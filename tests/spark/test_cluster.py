@@ -222,7 +222,7 @@ def test_input_model_and_warehouse_on_s3(start, treebank, tmp_path):
     assert not storage.children("s3a://corpus/wh/_leases")
 
 
-def test_spark_connect(start):
+def test_spark_connect_without_delta(start, accurate_model):
     script = f"""
 from pyspark.ml import Pipeline
 from pyspark.sql import SparkSession
@@ -237,6 +237,8 @@ assert "connect" in type(rows).__module__
 assert add_sentences(rows).first().sentences[0].clauses[0].lemma == "leave"
 pipeline = Pipeline(stages=[ClauseTagger()]).fit(rows)
 assert pipeline.transform(rows).first().sentences[0].tokens[0] == "We"
+accurate = add_sentences(rows, models=[{accurate_model!r}])
+assert "accurate" in accurate.first().sentences[0].model_id
 register_functions(spark)
 assert spark.sql("SELECT tag_clauses('We left.')[0].subject").first()[0] == "We"
 """

@@ -52,7 +52,8 @@ def refuse_changes(statement: str) -> None:
 
     A name may lead to one by way of a view or a catalog, so no existing table may be changed.
     """
-    if _CHANGE.match(" ".join(token[0].upper() for token in _tokens(statement))):
+    outline = ("?" if " " in token[0] else token[0].upper() for token in _tokens(statement))
+    if _CHANGE.match(" ".join(outline)):
         raise UsageError(
             "sql only reads, and this statement could change a warehouse's tables. To remove "
             "documents, use: clausefunc forget DOC_ID... --warehouse DIR"
