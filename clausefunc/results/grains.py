@@ -27,7 +27,7 @@ class Grain(NamedTuple):
         """The rows of a batch that holds whole documents."""
         if self.of_batches is None:
             return self.of_batch(sentences)
-        return pa.concat_batches(list(self.of_batches([sentences])))
+        return _joined(self.of_batches([sentences]))
 
     def schema(self, keep_columns: Sequence[str]) -> pa.Schema:
         stored = row_schema(keep_columns)
@@ -35,10 +35,16 @@ class Grain(NamedTuple):
         return self.whole(pa.RecordBatch.from_pylist([], stored).select(names)).schema
 
 
+def _joined(batches: Batches) -> pa.RecordBatch:
+    """Arrow 18 lacks `concat_batches`."""
+    rows = pa.concat_arrays([batch.to_struct_array() for batch in batches])
+    return pa.RecordBatch.from_struct_array(rows)
+
+
 def items_of(array: str, sentences: pa.RecordBatch) -> pa.RecordBatch:
     """A row for each item of an array, whose fields take the array's place among the columns."""
     items, owner = sentences[array].flatten(), sentences[array].value_parent_indices()
-    columns = {}
+    columns: dict[str, pa.Array] = {}
     for name in sentences.column_names:
         if name == array:
             columns.update(zip(items.type.names, items.flatten(), strict=True))
@@ -61,7 +67,7 @@ class _Totals(NamedTuple):
 
     def followed_by(self, later: "_Totals") -> "_Totals":
         counts = {name: np.append(own, later.counts[name]) for name, own in self.counts.items()}
-        return _Totals(pa.concat_batches([self.origins, later.origins]), counts)
+        return _Totals(_joined([self.origins, later.origins]), counts)
 
     def by_document(self) -> "_Totals":
         """The first column tells documents apart."""

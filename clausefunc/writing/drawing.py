@@ -80,4 +80,4 @@ def summarise(predicate: Row) -> Summary:
         predicate["speaker"] and f"speaker: {predicate['speaker']}",
     ]
     roles = {role: predicate[role] for role in ROLES if predicate[role]}
-    return Summary(" ".join(filter(None, verb)), roles, list(filter(None, notes)))
+    return Summary(" ".join(filter(None, verb)), roles, [note for note in notes if note])

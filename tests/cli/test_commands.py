@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -21,7 +22,10 @@ ARTICLES = ROOT / "examples/articles"
     [
         ["tag", ARTICLES, "--to", "pdf"],
         ["tag", ARTICLES, "--encoding", "klingon"],
-        ["tag", ARTICLES, "--format", "docx"],
+        ["tag", ARTICLES, "--format", "wordstar"],
+        ["tag", ARTICLES, "--jobs", "many"],
+        ["tag", ARTICLES, "--jobs", "-1"],
+        ["evaluate"],
         ["tag-corpus", ARTICLES],
         ["train", "clauses", "x", "--out", "y", "--learner", "tree"],
         ["train", "clauses", "x", "--out", "y", "--learner", "memory", "--set", "starts=xyz"],
@@ -107,6 +111,16 @@ def test_help_imports_nothing_heavy():
     )
     assert "tag-corpus" in run.stdout
     assert "numpy" not in run.stderr
+
+
+def test_tagging_text_imports_nothing_that_it_does_not_use():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "tag", ARTICLES, "--to", "jsonl"]
+    subprocess.run(command, capture_output=True, check=True)  # compiling needs more
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    packages = set(re.findall(r"\| +(\w+)\.", imported))
+    assert "numba" in packages
+    assert not packages & {"pandas", "scipy", "yaml", "pydantic", "jinja2", "pyspark", "torch"}
+    assert "numba.np.arraymath" not in imported  # a part of Numba's compiler
 
 
 def test_a_terminal_gets_colour_and_a_pipe_gets_json():

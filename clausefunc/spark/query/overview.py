@@ -55,7 +55,7 @@ def overview(warehouse: Warehouse) -> dict[str, list[dict[str, Any]]]:
         name: [row.asDict(recursive=True) for row in spark.sql(sql).collect()]
         for name, sql in queries.items()
     }
-    if has_predicates:
-        return found
-    sample = [row | {"predicates": []} for row in found["sample"]]
-    return found | {name: [] for name in _PREDICATE_QUERIES} | {"sample": sample}
+    if not has_predicates:
+        found |= {name: [] for name in _PREDICATE_QUERIES}
+        found["sample"] = [row | {"predicates": []} for row in found["sample"]]
+    return found
