@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Iterable
 from functools import partial
+from importlib import import_module
 from logging import getLogger
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -59,6 +61,8 @@ def sql(
 
     from clausefunc.spark.session import open_session
 
+    # These imports take as long as a query, and so are made while the JVM starts.
+    Thread(target=import_module, args=["clausefunc.spark.query.statements"]).start()
     settings = o.pairs(conf, "--conf")
     with open_session(settings, verbose=verbose, brief=_are_small(folders.values())) as spark:
         from clausefunc.spark.query.statements import Queries

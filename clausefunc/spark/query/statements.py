@@ -53,7 +53,7 @@ class Queries:
         self._versions |= {prefix + name: version for name, version in outdated.items()}
 
     def _register_functions(self) -> None:
-        # Importing the taggers takes a second, which most queries can do without.
+        # These bring pandas along, which most queries can do without.
         from clausefunc.spark.functions import register
         from clausefunc.spark.pinning import stored_pipeline
         from clausefunc.taggers.pipeline import Pipeline
