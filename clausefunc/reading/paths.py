@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from logging import getLogger
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -58,9 +59,7 @@ def find_files(paths: Sequence[str], storage: Storage, name: str | None = None) 
 
 def list_paths(paths: Sequence[str], storage: Storage) -> list[Listing]:
     """A file that is reached twice counts once, and by its own name rather than a link's."""
-    # A shell's * also brings what a folder's listing would leave out.
-    paths = [path for path in paths if len(paths) == 1 or not _is_stray(path)] or paths
-    listings = [_list(path, storage) for path in paths]
+    listings = [_list(path, storage) for path in _without_strays(paths)]
     chosen: dict[str, File] = {}
     for file in (file for listing in listings for file in listing.files):
         first = chosen.setdefault(file.location, file)
@@ -130,9 +129,14 @@ def _partition_of(folder: str) -> Partition:
     return (*_partition_of(parent_of(folder)), (unquote(pair[1]), value))
 
 
-def _is_stray(path: str) -> bool:
-    name = name_of(path.rstrip("/"))
-    return is_hidden(name) and not name.startswith(".")
+def _without_strays(paths: Sequence[str]) -> Sequence[str]:
+    """A shell's * brings what a folder's listing would leave out, except for dot files."""
+    names = {path: name_of(path.rstrip("/")) for path in paths}
+    strays = {path for path, name in names.items() if is_hidden(name) and name[0] != "."}
+    if len(strays) in (0, len(names)):
+        return paths
+    getLogger(__name__).info("not read, as unfinished or no input: %s", ", ".join(sorted(strays)))
+    return [path for path in paths if path not in strays]
 
 
 def _list(path: str, storage: Storage) -> Listing:

@@ -103,7 +103,11 @@ class Judge:
 
     def __post_init__(self) -> None:
         self._cut_short = tuple(f"{doc_id}#" for doc_id in self.findings.cut_short)
-        self._forgotten_ids = {each.doc_id for each in self.forgotten if each.id_from != POSITION}
+        self._forgotten_ids = {
+            each.doc_id
+            for each in self.forgotten
+            if each.id_from != POSITION or each.digest is None
+        }
         self._forgotten_texts = {
             digest: each.id_from
             for each in self.forgotten

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from clausefunc.errors import UsageError
-from clausefunc.reading.paths import parent_of, source_of
+from clausefunc.reading.paths import is_partition, parent_of, source_of
 from clausefunc.storage import Storage, normalise
 from clausefunc.warehouse.inputs import CATALOG_TABLE, Input, folders_that_could_hold
 from clausefunc.warehouse.ledger import Entry
@@ -183,8 +183,10 @@ class _Index:
         return self._met_in.get(parent_of(found.place)) or self._met_in.get(found.listing.path)
 
     def refuse_if_within_a_source(self, found: Input) -> None:
+        if not found.has_parts and is_partition(found.place):
+            return  # a file with "=" in its name
         for folder in folders_that_could_hold(found.place):
-            if folder in self._by_place or folder in self._tonight:
+            if folder in self._by_place or (found.has_parts and folder in self._tonight):
                 raise UsageError(
                     f"{found.place} is part of {folder}, which is tagged as one source; give that "
                     "folder as the PATH"

@@ -60,7 +60,7 @@ class Night:
         at_stake = [
             entry
             for name, entry in plan.ledger.items()
-            if entry.stamp is None or entry != self._before.get(name)
+            if name in self._tallies or entry != self._before.get(name)
         ]
         if not is_dry:
             self._store.begin(plan.state, at_stake)

@@ -29,6 +29,7 @@ from clausefunc.warehouse.store import Slice
 
 # How many differing documents the driver holds at once, at about 1 kB each.
 _ROUND_FOR_A_CORE, _ROUND_AT_MOST = 100_000, 1_000_000
+_FILES_IN_A_CONDITION = 1000
 _IDS = pa.schema([("doc_id", pa.string())])
 
 
@@ -79,6 +80,9 @@ class SparkComparison:
 
     def replace_rejects(self, sources: Collection[str], others: Sequence[Reject]) -> None:
         warehouse, columns = self._tagging.warehouse, ("doc_id", "file", "line", "reason")
+        if len(sources) > _FILES_IN_A_CONDITION:
+            listed = warehouse.read("rejects").select("file").distinct()
+            sources = {file for (file,) in collect(listed)}.intersection(sources)
         rows = [{**vars(reject), "file": reject.source} for reject in others]
         both = self._refusals.select(*columns).union(warehouse.frame("rejects", rows, *columns))
         labelled = both.withColumn("run_id", F.lit(self._tagging.run_id))

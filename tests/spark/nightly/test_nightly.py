@@ -154,7 +154,9 @@ def test_tables_join_back_to_their_rows(cli, spark, tmp_path):
     query = "SELECT key, verb, sent_on FROM clauses JOIN posts ON record_id = key ORDER BY sent_on"
     found = cli("sql", query, "--warehouse", warehouse, "--to", "jsonl").rows
     assert found == [{"key": 1, "verb": "left", "sent_on": month} for month in (None, "May", "May")]
-    assert {row["reason"] for row in table(warehouse, "rejects")} == {"2 rows have the id '3'"}
+    assert (
+        sum(row["reason"] == "2 rows have the id '3'" for row in table(warehouse, "rejects")) == 3
+    )
     assert "Delta table" in cli("tag", tmp_path / "delta").err
 
 
