@@ -43,7 +43,7 @@ def test_a_warehouse_is_read_migrated_and_goes_on(cli, spark, frozen, monkeypatc
 
     kept = "SELECT DISTINCT {0}voice AS v, {0}predicates AS p FROM clauses WHERE record_id = 'a'"
     assert query(kept.format("")).rows == [{"v": "voice a", "p": "kept"}]
-    assert "clausefunc compact" in query("SELECT * FROM predicates").err
+    assert "clausefunc compact" in cli("sql", "TABLE predicates", "--warehouse", warehouse).err
     assert night("--keep-columns", "voice").code == 2
     assert (warehouse / "clausefunc.json").read_text() == state
 
