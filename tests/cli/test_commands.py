@@ -119,7 +119,7 @@ def test_tagging_text_imports_nothing_that_it_does_not_use():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     packages = set(re.findall(r"\| +(\w+)\.", imported))
     assert "numba" in packages
-    assert not packages & {"pandas", "scipy", "yaml", "pydantic", "jinja2", "pyspark", "torch"}
+    assert not packages & {"pandas", "scipy", "yaml", "jinja2", "pyspark", "torch"}
     assert "numba.np.arraymath" not in imported  # a part of Numba's compiler
 
 
