@@ -1,6 +1,6 @@
 """What the Python API returns. Attributes are the columns of the `sentences` table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, get_args, get_origin, overload
@@ -31,26 +31,35 @@ class Drawing:
         return self.html
 
 
-class _Rows:
-    """Sentences in Arrow. A column becomes Python objects when it is first used."""
+class Rows:
+    """The sentences of one text. A column is made, and made Python objects, when first used."""
 
-    def __init__(self, arrow: pa.StructArray) -> None:
-        self.arrow = arrow
+    def __init__(self, size: int, make: Callable[[Collection[str]], pa.StructArray]) -> None:
+        """`make` gives rows that have at least the named columns."""
+        self.size, self.make = size, make
         self._columns: dict[str, list[Any]] = {}
+
+    @classmethod
+    def of(cls, rows: pa.StructArray) -> "Rows":
+        return cls(len(rows), lambda _: rows)
+
+    @cached_property
+    def arrow(self) -> pa.StructArray:
+        return self.make(_COLUMNS)
 
     def column(self, name: str) -> list[Any]:
         if name not in self._columns:
-            values, convert = self.arrow.field(name).to_pylist(), _converter(_COLUMNS[name])
+            values, convert = self.make([name]).field(name).to_pylist(), _converter(_COLUMNS[name])
             self._columns[name] = list(map(convert, values)) if convert else values
         return self._columns[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy, since a slice would take its whole batch into the pickle."""
-        return _Rows, (pa.concat_arrays([self.arrow]),)
+        return Rows.of, (pa.concat_arrays([self.arrow]),)
 
 
 class Sentence(columns.Sentence):
-    def __init__(self, rows: _Rows, index: int) -> None:
+    def __init__(self, rows: Rows, index: int) -> None:
         self._rows, self._index = rows, index
 
     if not TYPE_CHECKING:  # which would let a misspelt attribute pass
@@ -61,7 +70,7 @@ class Sentence(columns.Sentence):
             return self._rows.column(name)[self._index]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Sentence, (_Rows(self._rows.arrow.slice(self._index, 1)), 0)
+        return Sentence, (Rows.of(self._rows.arrow.slice(self._index, 1)), 0)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *_COLUMNS]
@@ -84,15 +93,15 @@ class Sentence(columns.Sentence):
 class Document(Sequence[Sentence]):
     """The sentences of one input."""
 
-    def __init__(self, rows: pa.StructArray) -> None:
-        self._rows = _Rows(rows)
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
         return [Sentence(self._rows, index) for index in range(len(self))]
 
     def __len__(self) -> int:
-        return len(self._rows.arrow)
+        return self._rows.size
 
     @overload
     def __getitem__(self, index: int) -> Sentence: ...
@@ -114,8 +123,9 @@ class Document(Sequence[Sentence]):
 
     def to_arrow(self, rows: str = "sentences") -> pa.Table:
         """`rows` is sentences, clauses, predicates or documents."""
-        one_text = pa.ListArray.from_arrays([0, len(self)], self._rows.arrow)
-        return table_of(find_grain(rows, "rows"), [one_text])[0]
+        grain = find_grain(rows, "rows")
+        one_text = pa.ListArray.from_arrays([0, len(self)], self._rows.make(grain.reads))
+        return table_of(grain, [one_text])[0]
 
     def to_pandas(self, rows: str = "clauses") -> "pandas.DataFrame":
         return self.to_arrow(rows).to_pandas()

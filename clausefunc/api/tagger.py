@@ -9,16 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from clausefunc.api.frames import library_of
-from clausefunc.api.results import Document, Sentence
+from clausefunc.api.results import Document, Rows, Sentence
 from clausefunc.api.tables import UserTable, table_of
 from clausefunc.errors import InputError
-from clausefunc.reading.blocks import TEXT, TREES, ReadOptions, Syntax
+from clausefunc.reading.blocks import TEXT, TREES, Block, ReadOptions, Reject, Syntax
 from clausefunc.results.grains import find_grain
 from clausefunc.results.rows import ALL_COLUMNS, sentence_rows
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.taggers.pipeline import Pipeline
-from clausefunc.taggers.texts import tag_strings
+from clausefunc.taggers.texts import analyse, tag_strings
 
 
 class Tagger:
@@ -28,7 +28,12 @@ class Tagger:
         self._pipeline = pipeline
 
     def tag(self, text: str, *, sentence_per_line: bool = False) -> Document:
-        return next(self.tag_many([text], sentence_per_line=sentence_per_line))
+        """Columns are made as they are used, which halves the time for a short text."""
+        options = ReadOptions(sentence_per_line=sentence_per_line)
+        found = analyse(self._pipeline, [Block("", TEXT, _as_string(0, text))], options)
+        if found.rejects:
+            raise _refusal(found.rejects[0])
+        return Document(Rows(int(found.offsets[-1]), found.make_rows))
 
     def tag_many(
         self, texts: Iterable[str | None], *, sentence_per_line: bool = False
@@ -67,7 +72,7 @@ class Tagger:
             raise InputError("tag_tokens takes a list of tokens, none of them blank")
         batch = self._pipeline.tag(Batch.of_lists([tokens]))
         model_id = self._pipeline.model_id(trees_given=False)
-        return Document(sentence_rows(batch, np.ones(1, np.int64), model_id))[0]
+        return Sentence(Rows.of(sentence_rows(batch, np.ones(1, np.int64), model_id)), 0)
 
     def tag_tree(self, tree: object) -> Sentence:
         """Adds function tags to one bracketed tree: a string, or anything that prints as one."""
@@ -80,7 +85,7 @@ class Tagger:
         self, texts: Iterable[object], syntax: Syntax, options: ReadOptions
     ) -> Iterator[Document]:
         for group in self._tag(texts, syntax, options, ALL_COLUMNS):
-            yield from (Document(sentences.values) for sentences in group)
+            yield from (Document(Rows.of(sentences.values)) for sentences in group)
 
     def _tag(
         self,
@@ -98,10 +103,13 @@ class Tagger:
                 first = min(rejects, key=lambda reject: reject.block or 0)
                 yield group[: first.block]
                 position = done + (first.block or 0)
-                where = f"text {position}, " if done + len(group) > 1 else ""
-                raise InputError(f"{where}line {first.line}: {first.reason}", first.line)
+                raise _refusal(first, f"text {position}, " if done + len(group) > 1 else "")
             yield group
             done += len(group)
+
+
+def _refusal(reject: Reject, where: str = "") -> InputError:
+    return InputError(f"{where}line {reject.line}: {reject.reason}", reject.line)
 
 
 def _as_string(position: int, text: object) -> str:

@@ -1,12 +1,14 @@
 """Tagging strings that are already in memory, for the Python API and the SQL functions."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from clausefunc.arrays import Ints
 from clausefunc.arrow import lists
 from clausefunc.reading import formats
 from clausefunc.reading.blocks import Block, ReadOptions, Reject, Syntax, find_undecodable
@@ -22,6 +24,14 @@ class Tagged(NamedTuple):
     rejects: list[Reject]  # the block of each is its string's place in `sentences`
 
 
+class Analysed(NamedTuple):
+    """Tagged strings whose rows are not made yet."""
+
+    make_rows: Callable[[Collection[str]], pa.StructArray]  # with the named columns
+    offsets: Ints  # of the strings in the rows
+    rejects: list[Reject]
+
+
 def tag_strings(
     pipeline: Pipeline,
     strings: Iterable[str],
@@ -33,12 +43,11 @@ def tag_strings(
     """Some strings at a time. Only the named `columns` of a sentence are worked out."""
     for group in gather(Block("", syntax, string) for string in strings):
         if isinstance(group, list):
-            yield _tag(pipeline, group, pipeline.reading(options), columns)
+            make_rows, offsets, rejects = analyse(pipeline, group, options)
+            yield Tagged(lists(offsets, make_rows(columns)), rejects)
 
 
-def _tag(
-    pipeline: Pipeline, group: list[Block], options: ReadOptions, columns: Collection[str]
-) -> Tagged:
+def analyse(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Analysed:
     blocks, rejects = [], []
     for place, block in enumerate(group):
         reason = TOO_LONG if len(block.text) > MAX_RECORD_CHARS else ""
@@ -47,8 +56,8 @@ def _tag(
         if reason:
             rejects.append(Reject(block.source, 1, reason, block=place))
         blocks.append(replace(block, text="") if reason else block)
-    parsed = formats.parse(blocks, options)
+    parsed = formats.parse(blocks, pipeline.reading(options))
     model_id = pipeline.model_id(trees_given=parsed.batch.forest is not None)
-    rows = sentence_rows(pipeline.tag(parsed.batch), parsed.numbers, model_id, columns)
+    make_rows = partial(sentence_rows, pipeline.tag(parsed.batch), parsed.numbers, model_id)
     offsets = np.searchsorted(parsed.block, np.arange(len(blocks) + 1))
-    return Tagged(lists(offsets, rows), [*rejects, *parsed.rejects])
+    return Analysed(make_rows, offsets, [*rejects, *parsed.rejects])
