@@ -49,11 +49,11 @@ class Symbols:
         return Symbols(self.codes[index], self.names)
 
     def rename(self, function: Callable[[str], str]) -> "Symbols":
-        return Symbols(self.codes, [function(name) for name in self.names])
+        return Symbols(self.codes, list(map(function, self.names)))
 
     def lookup(self, function: Callable[[str], Any], dtype: DTypeLike = np.int64) -> NDArray[Any]:
         """`function` of every value, as an array."""
-        return np.array([function(name) for name in self.names or [""]], dtype)[self.codes]
+        return np.array(list(map(function, self.names or [""])), dtype)[self.codes]
 
     def among(self, names: Iterable[str]) -> Mask:
         return self.lookup(frozenset(names).__contains__, np.bool_)

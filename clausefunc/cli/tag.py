@@ -72,7 +72,7 @@ def tag(
     pipeline = Pipeline.load(model or (), storage, keep_tags=keep_tags)
     tally = Tally()
     batches = tally.watch(read(tally.count(files), pipeline.reading(options), storage))
-    with open_destination(out) as stream:
+    with open_destination(out, is_text=output.is_text) as stream:
         tagging = Tagging(pipeline, output, grain, options.keep_columns)
         tagging.write(batches, stream, threads=jobs or usable_cores())
     tally.exit()

@@ -28,13 +28,13 @@ def check_not_input(out: str, locations: Collection[str]) -> None:
 
 
 @contextmanager
-def open_destination(out: str) -> Iterator[BinaryIO]:
+def open_destination(out: str, *, is_text: bool) -> Iterator[BinaryIO]:
     """A file takes the place of an earlier one only once it is complete."""
     if out == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         return
     with _replacing(out) as file:
-        if out.lower().endswith(".gz"):
+        if is_text and out.lower().endswith(".gz"):  # Parquet compresses itself
             with gzip.GzipFile("", "wb", 6, file) as compressed:
                 yield cast(BinaryIO, compressed)
         else:

@@ -79,6 +79,8 @@ def test_out_takes_its_format_from_its_name(cli, posts, tmp_path):
     assert cli("tag", posts, "--out", tmp_path / "out.CSV.gz").out == ""
     text = gzip.decompress((tmp_path / "out.CSV.gz").read_bytes()).decode()
     assert text == cli("tag", posts, "--to", "csv", "--rows", "predicates").out
+    cli("tag", posts, "--out", tmp_path / "out.parquet.gz")
+    assert (tmp_path / "out.parquet.gz").read_bytes().startswith(b"PAR1")
 
 
 def test_a_failed_run_leaves_the_earlier_file(cli, posts, tmp_path, monkeypatch):
