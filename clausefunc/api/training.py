@@ -49,7 +49,9 @@ def train(
         supplement=_listed(supplement),
         start_from=None if start_from is None else os.fspath(start_from),
         text=_listed(text),
-        options=ReadOptions(encoding=encoding, sentence_per_line=sentence_per_line),
+        options=ReadOptions(
+            encoding=encoding, sentence_per_line=sentence_per_line or layer == "sentences"
+        ),
         overwrite=overwrite,
         max_rejects=max_rejects,
     )

@@ -11,9 +11,11 @@ from clausefunc.cli.start_up import skip_slow_imports
 from clausefunc.cli.tally import Tally
 from clausefunc.errors import ClausefuncError, UsageError
 
+_GOLD = "CoNLL-2001 files or trees; for a splitter, also text with one sentence a line."
+
 
 def evaluate(
-    gold: Annotated[list[str], Argument(metavar="GOLD", help="CoNLL-2001 files or trees.")],
+    gold: Annotated[list[str], Argument(metavar="GOLD", help=_GOLD)],
     model: o.Models = None,
     predicted: Annotated[
         list[str] | None, Option(metavar="PATH", help="Columns or trees to score, not a model.")
@@ -40,7 +42,7 @@ def evaluate(
     from clausefunc.storage import Storage
     from clausefunc.taggers.pipeline import Pipeline
 
-    options, tally = o.read_options(format, encoding), Tally()
+    options, tally = o.read_options(format, encoding, sentence_per_line=True), Tally()
     storage = Storage.for_spark(o.pairs(conf, "--conf"))
     wanted = tally.read_whole(gold, options, storage)
     pipeline = Pipeline.load(model or (), storage)
@@ -49,7 +51,7 @@ def evaluate(
         evaluation.check_same_tokens(wanted, found)
         models, results = [], list(evaluation.compare(wanted, found, "predicted"))
     else:
-        models = list(pipeline.chosen.values()) or pipeline.models
+        models = list(pipeline.chosen.values()) or [*map(pipeline.model, evaluation.BY_DEFAULT)]
         results = list(evaluation.evaluate(pipeline, wanted))
     if not results:
         raise ClausefuncError("nothing to score: both sides need clauses, starts, ends or trees")

@@ -16,6 +16,7 @@ class Layer(StrEnum):
     CLAUSES = "clauses"
     FUNCTIONS = "functions"
     PARSER = "parser"
+    SENTENCES = "sentences"
 
 
 def train(
@@ -58,6 +59,7 @@ def train(
     clausefunc train clauses train3 --learner memory --out clause-model --dev testa3
     clausefunc train functions treebank/ --learner tree --out function-model
     clausefunc train parser my-trees/ --from bundled --set epochs=5 --out my-parser
+    clausefunc train sentences one-sentence-a-line.txt --out my-splitter
     """
     from clausefunc.scoring.evaluation import evaluate, score_rows
     from clausefunc.spark.runs import recorded
@@ -77,7 +79,7 @@ def train(
         supplement=supplement or (),
         start_from=start_from,
         text=text or (),
-        options=o.read_options(format, encoding),
+        options=o.read_options(format, encoding, sentence_per_line=layer == Layer.SENTENCES),
         overwrite=overwrite,
         max_rejects=max_rejects,
     )

@@ -14,7 +14,7 @@ from clausefunc.reading.columns import conll, layout
 from clausefunc.reading.documents import html, markdown, pdf, web_archive, word
 from clausefunc.reading.extraction import Extractor, scan_document
 from clausefunc.reading.records import delimited, excel, json_lines, json_values, parquet
-from clausefunc.reading.text import plain
+from clausefunc.reading.text import parsing, plain
 from clausefunc.reading.trees import penn
 from clausefunc.reading.unreadable import OLD_OFFICE_SIGNATURE
 
@@ -73,7 +73,7 @@ FORMATS = {
     ),
     "csv": Format(delimited.scan, (".csv",), delimited.recognise),
     "tsv": Format(delimited.scan, (".tsv", ".tab"), content_comes_first=True),
-    "text": Format(plain.scan, parsers={"text": plain.parse}),
+    "text": Format(plain.scan, parsers={"text": parsing.parse}),
 }
 _PARSERS = {name: parser for known in FORMATS.values() for name, parser in known.parsers.items()}
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clausefunc.errors import ClausefuncError
+from clausefunc.models import Model
+from clausefunc.reading.text.splitter import splitter_of
 from clausefunc.scoring.measures import Confusion, measure, measure_labels
 from clausefunc.scoring.outcomes import Labelled, Outcomes, labelled, of_items, of_marks, of_spans
 from clausefunc.symbols import Symbols
@@ -17,14 +19,16 @@ from clausefunc.syntax.labels import CATEGORIES, tag_of
 from clausefunc.syntax.spelling import plain
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.taggers.registry import learner_of
+from clausefunc.taggers.sentences.corpus import found_starts
 
 ALL_CATEGORIES = "all"
+BY_DEFAULT = ("parser", "functions")  # the bundled models that are scored
 
 
 class Cell(NamedTuple):
     """What a score is a score of."""
 
-    task: str  # starts, ends, clauses, brackets or functions
+    task: str  # starts, ends, clauses, brackets, functions or sentences
     setup: str
     context: int | None = None
     category: str | None = None
@@ -35,7 +39,15 @@ Results = Iterator[tuple[Cell, Outcomes]]
 
 def evaluate(pipeline: Pipeline, gold: Batch) -> Results:
     """Scores the chosen models or, if there are none, the bundled ones."""
-    layers = set(pipeline.chosen) or {"parser", "functions"}
+    layers = set(pipeline.chosen or BY_DEFAULT)
+    if "sentences" in layers:
+        yield (
+            Cell("sentences", "run together"),
+            _compare_sentences(gold, pipeline.model("sentences")),
+        )
+        layers.remove("sentences")
+        if not layers:
+            return
     if gold.forest is None:
         if layers == {"functions"}:
             raise ClausefuncError("function tags can be scored only against gold trees")
@@ -90,6 +102,12 @@ def compare_tags(gold: Batch, predicted: Batch, setup: str) -> Results:
                 labelled(predicted, found.start, found.end, tags[1]),
             )
         yield Cell("functions", setup, category=category), outcomes
+
+
+def _compare_sentences(gold: Batch, splitter: Model) -> Outcomes:
+    """By the tokens that start one."""
+    wanted = np.diff(gold.sentence_of, prepend=-1) > 0
+    return of_marks(gold, wanted, found_starts(splitter_of(splitter), gold), "S")
 
 
 def _brackets(batch: Batch) -> list[Labelled]:

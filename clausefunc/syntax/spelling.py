@@ -20,6 +20,13 @@ _ESCAPES = {
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _IN_TREES = {ord("("): "-LRB-", ord(")"): "-RRB-", **dict.fromkeys(range(ord(" ") + 1), "\u00a0")}
+# With the replacement character, which is what remains of an emoji that was cut in two.
+EMOJI = "[\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b00-\u2bff\ufffd\U0001f000-\U0001faff]"
+_EMOJI = re.compile(EMOJI)
+
+
+def is_emoji(token: str) -> bool:
+    return not token.isascii() and _EMOJI.match(token) is not None
 
 
 def plain(token: str) -> str:

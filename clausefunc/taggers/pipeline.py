@@ -10,7 +10,7 @@ from clausefunc.arrays import Ints
 from clausefunc.errors import UsageError
 from clausefunc.models import Model, bundled, find_model
 from clausefunc.reading.blocks import Parsed, ReadOptions
-from clausefunc.results.rows import document_rows
+from clausefunc.results.rows import ALL_COLUMNS, document_rows
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.labels import CATEGORIES, bits_of
@@ -19,7 +19,7 @@ from clausefunc.taggers.planning import Annotation, Step, plan
 from clausefunc.taggers.registry import learner_of
 from clausefunc.taggers.steps import steps_for
 
-BUNDLED_LAYERS = ("parser", "functions")
+BUNDLED_LAYERS = ("parser", "functions", "sentences")
 _WITH_TREES: tuple[Annotation, ...] = ("trees", "pos", "tags", "clauses")
 _AS_COLUMNS: tuple[Annotation, ...] = ("pos", "clauses", "chunks")
 
@@ -77,10 +77,16 @@ class Pipeline:
         )
 
     def rows(
-        self, parsed: Parsed, run_id: str | None = None, keep_columns: Sequence[str] = ()
+        self,
+        parsed: Parsed,
+        run_id: str | None = None,
+        keep_columns: Sequence[str] = (),
+        columns: Collection[str] = ALL_COLUMNS,
     ) -> pa.RecordBatch:
         model_id = self.model_id(trees_given=parsed.batch.forest is not None)
-        return document_rows(parsed, self.tag(parsed.batch), model_id, run_id, keep_columns)
+        return document_rows(
+            parsed, self.tag(parsed.batch), model_id, run_id, keep_columns, columns
+        )
 
     def supply(self, batch: Batch, needs: Collection[Need]) -> Batch:
         """Predicts the POS tags and chunks that are needed and missing, and nothing else."""

@@ -7,6 +7,7 @@ from clausefunc.models import Model
 from clausefunc.taggers.functions import network as function_network
 from clausefunc.taggers.learner import Learner
 from clausefunc.taggers.papers import memory_clauses, tree_functions
+from clausefunc.taggers.sentences import training as splitter
 from clausefunc.taggers.spans import accurate, small
 
 LEARNERS = (
@@ -16,6 +17,7 @@ LEARNERS = (
     memory_clauses.LEARNER,
     function_network.LEARNER,
     tree_functions.LEARNER,
+    splitter.LEARNER,
 )
 _TRAIN_EXTRA = ("torch", "onnx")
 

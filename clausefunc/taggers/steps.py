@@ -10,6 +10,7 @@ import numpy as np
 from clausefunc.models import Model
 from clausefunc.syntax.batch import Batch, Forest
 from clausefunc.syntax.chunks import chunks_from_trees
+from clausefunc.taggers.emoji import parse_around_emoji
 from clausefunc.taggers.functions.network import NodeTagger
 from clausefunc.taggers.learner import Tagger
 from clausefunc.taggers.planning import Step
@@ -37,7 +38,7 @@ def steps_for(chosen: Mapping[str, Model], default: Callable[[str], Model]) -> l
         return chosen.get("parser") or default("parser")
 
     def parse(batch: Batch) -> Batch:
-        return tagger_of(parser())(batch)
+        return parse_around_emoji(tagger_of(parser()), batch)
 
     def voters() -> tuple[Model, Model]:
         # Another parser may have learned other conventions than the default function network.

@@ -11,7 +11,7 @@ import pyarrow as pa
 from clausefunc.arrays import Ints
 from clausefunc.arrow import lists
 from clausefunc.reading import formats
-from clausefunc.reading.blocks import Block, ReadOptions, Reject, Syntax, find_undecodable
+from clausefunc.reading.blocks import Block, ReadOptions, Reject, Syntax, without_surrogates
 from clausefunc.reading.files import gather
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.reading.records.fields import TOO_LONG
@@ -50,12 +50,10 @@ def tag_strings(
 def analyse(pipeline: Pipeline, group: list[Block], options: ReadOptions) -> Analysed:
     blocks, rejects = [], []
     for place, block in enumerate(group):
-        reason = TOO_LONG if len(block.text) > MAX_RECORD_CHARS else ""
-        if find_undecodable(block.text):
-            reason = "this text holds a lone surrogate, so it was decoded wrongly"
-        if reason:
-            rejects.append(Reject(block.source, 1, reason, block=place))
-        blocks.append(replace(block, text="") if reason else block)
+        is_too_long = len(block.text) > MAX_RECORD_CHARS
+        if is_too_long:
+            rejects.append(Reject(block.source, 1, TOO_LONG, block=place))
+        blocks.append(replace(block, text="" if is_too_long else without_surrogates(block.text)))
     parsed = formats.parse(blocks, pipeline.reading(options))
     model_id = pipeline.model_id(trees_given=parsed.batch.forest is not None)
     make_rows = partial(sentence_rows, pipeline.tag(parsed.batch), parsed.numbers, model_id)

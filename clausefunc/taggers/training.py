@@ -95,7 +95,8 @@ def _earlier_model(request: Request, storage: Storage) -> Model | None:
     if request.start_from is None:
         return None
     is_bundled = request.start_from == "bundled"
-    model = bundled("parser") if is_bundled else find_model(request.start_from, storage)
+    layer = "sentences" if request.layer == "sentences" else "parser"
+    model = bundled(layer) if is_bundled else find_model(request.start_from, storage)
     if model.layer != request.layer or not find_learner(model.layer, model.learner).can_continue:
         raise UsageError(f"--from must be a network for {request.layer}, and this is {model.id}")
     return model

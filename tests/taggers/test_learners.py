@@ -29,7 +29,10 @@ def prepared(seed, size):
     return Pipeline().supply(trees(random_treebank(seed, size)), ["chunks"])
 
 
-@pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: f"{learner.layer}-{learner.name}")
+TAGGING = [learner for learner in LEARNERS if learner.layer != "sentences"]  # see test_splitter.py
+
+
+@pytest.mark.parametrize("learner", TAGGING, ids=lambda learner: f"{learner.layer}-{learner.name}")
 def test_every_learner_learns_saves_and_tags_raw_tokens(learner, encoder, tmp_path):
     quick = {"network": QUICK_NETWORK, "accurate": {**QUICK_ADAPTER, "base": encoder}}
     model = fit(learner.layer, learner.name, prepared(1, 300), **quick.get(learner.name, {}))

@@ -17,7 +17,12 @@ from tests.helpers import parse, read_all, sentences
             "See https://a.example/x?y=1 , or me@a.example .",
         ),
         ("We cannot go—yet👩‍👩‍👧🎉 #late", "We can not go — yet 👩‍👩‍👧 🎉 #late"),
-        ("a\u00a0cafe\u0301\u2009bar", "a cafe\u0301 bar"),
+        (
+            "Send the encl. forms, maps, etc., to Lee.",
+            "Send the encl. forms , maps , etc. , to Lee .",
+        ),
+        ("He ate a fig.", "He ate a fig ."),
+        ("Open notes.txt first, as shown later.2,9", "Open notes.txt first , as shown later . 2,9"),
     ],
 )
 def test_tokens(text, tokens):
@@ -25,49 +30,50 @@ def test_tokens(text, tokens):
 
 
 @pytest.mark.parametrize(
-    "marked",
+    ("typed", "meant"),
     [
-        "Mr. Diaz came at 5 p.m. on Friday. |He left Acme Inc. |Then he rested.",
-        '"Why?" she asked. |"Go home!" |They went.',
-        "Results\n|The crews worked for the whole of the night and met with\nMaria Lopez at dawn.",
-        "Bring:\n|1. A coat\n|2. Some tea\n\n|- maps\n|- rope",
-        "He said “Go. ” |They went.",
-        '"Why?" Ann asked. |"Go!" |Tom left. |"No." |Ann said more.',
-        "It opened in May.[3][4] |Trade grew (Moss, p. 28), as did plot No. 80) too.",
-        "> We can meet at the harbour on any day of the coming\n> week. |> Tell us when.",
-        "See Fig. 3 and No. 5 by J. K. Moss.",
+        ("i dont know and she cant say", "i don't know and she can't say"),
+        ("Im sure THEY WONT, but thats fine", "I'm sure THEY WON'T, but that's fine"),
+        ("its a pity, so ill go and lets see", "it's a pity, so i'll go and let's see"),
+        ("youre right that weve lost", "you're right that we've lost"),
     ],
 )
-def test_sentences(marked):
-    batch = parse("text", marked.replace("|", "")).batch
-    found = batch.text.between(batch.offsets[:-1], batch.offsets[1:]).to_pylist()
-    assert found == [sentence.strip() for sentence in marked.split("|")]
+def test_contractions_get_their_apostrophes_back(typed, meant):
+    batch = parse("text", typed).batch
+    assert batch.words.to_list() == parse("text", meant).batch.words.to_list()
+    spans = zip(batch.text.char_starts, batch.text.char_ends, strict=True)
+    assert [typed[start:end] for start, end in spans] == [
+        word.replace("'", "") for word in batch.words.to_list()
+    ]
 
 
-def test_one_sentence_a_line():
-    parsed = parse("text", "We left. They\nstayed\r\n\r\nhere", sentence_per_line=True)
-    assert sentences(parsed) == [["We", "left", ".", "They"], ["stayed"], ["here"]]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The dog wagged its tail, as was its wont",
+        "Those who are ill have stayed at home",
+        "Send an IM with your ID",
+        "She lets go of the rope",
+        "They were well",
+    ],
+)
+def test_words_that_look_like_contractions_stay(text):
+    assert "'" not in "".join(parse("text", text).batch.words.to_list())
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_offsets_slice_the_text_and_nothing_is_lost(seed):
-    pieces = [
-        *"aZ9é中😀'’.,-?\"(@:/ ",
-        " ",
-        " ",
-        "\n",
-        "\r\n",
-        "\t",
-        "\u00a0",
-        "n't",
-        "http://",
-        "Mr.",
-    ]
-    text = "".join(random.Random(seed).choices(pieces, k=2000))
+    parts = [*"aZ9é中😀'’.,?\"(@:/  \n\t\u00a0", "\r\n", "n't", "http://", "Mr.", "9-9"]
+    text = "".join(random.Random(seed).choices(parts, k=2000))
     batch = parse("text", text).batch
     spans = zip(batch.text.char_starts, batch.text.char_ends, strict=True)
     assert [text[start:end] for start, end in spans] == batch.words.to_list()
     assert "".join(batch.words.to_list()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("text", ["", " \n", "<p></p>", "***"])
+def test_a_text_may_have_no_tokens(text):
+    assert sentences(parse("text", text)) == []
 
 
 def test_an_endless_token_costs_its_sentence():

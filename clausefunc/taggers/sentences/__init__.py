@@ -1,0 +1,1 @@
+"""Training the sentence splitter, which itself works in `reading.text`."""
