@@ -233,6 +233,3 @@ def cut(stretches: Iterable[str], last_boundary: Callable[[str], int]) -> Iterat
         # Doubling keeps the search linear when boundaries are far apart.
         wanted = min(max(BLOCK_CHARS, 2 * len(pending)), MAX_RECORD_CHARS + 1)
     yield pending, line
-
-
-read_pieces = read_stretches

@@ -10,7 +10,7 @@ from clausefunc.reading.blocks import EXTRACTED_TEXT, UNDECODABLE, Block, ReadOp
 from clausefunc.reading.documents.pdf_layout import LINE_END_HYPHEN
 from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.reading.streams import read_whole
-from clausefunc.reading.text import plain
+from clausefunc.reading.text import broken_words, plain
 
 Extractor = Callable[[bytes, str], Iterator[str]]  # given a file's bytes and --encoding
 
@@ -22,7 +22,8 @@ def scan_document(
         text = _joined(confined.run(extract, read_whole(stream), text_encoding(options)))
     except UnicodeDecodeError as error:
         raise InputError(UNDECODABLE, error.object.count(b"\n", 0, error.start) + 1) from None
-    text = text.replace(LINE_END_HYPHEN, "-\n")
+    if LINE_END_HYPHEN in text:
+        text = broken_words.mend(text.replace(LINE_END_HYPHEN, "-\n"), options)
     yield from plain.split_block(Block(source, EXTRACTED_TEXT, text), options)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.helpers import CASES, EXPECTED, check_case
@@ -6,7 +8,8 @@ from tests.helpers import CASES, EXPECTED, check_case
 @pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
 def test_tag_reads_the_file_or_names_the_line(cli, case):
     result = cli("tag", CASES / case["file"])
-    reported = [line for line in result.err.splitlines() if case["file"] in line]
+    reported = [line for line in result.err.splitlines() if re.search(r":\d+: ", line)]
+    assert all(case["file"] in line for line in reported)
     check_case(
         case, [row["tokens"] for row in result.rows], [int(r.split(":")[1]) for r in reported]
     )

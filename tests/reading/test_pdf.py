@@ -60,6 +60,11 @@ def test_pages_that_repeat_their_text_keep_it(paragraphs):
     assert paragraphs("a.pdf", pdf(page, page)) == ["It shut.", "It opened."] * 2
 
 
+def test_a_word_broken_at_a_line_end_is_joined_and_a_compound_keeps_its_hyphen(paragraphs):
+    page = lines(f"{FULL} volun-", f"teers. {FULL} well-", "known floors.")
+    assert paragraphs("a.pdf", pdf(page)) == [f"{FULL} volunteers. {FULL} well-known floors."]
+
+
 def test_a_scan_is_named(refusal):
     assert "needs OCR" in refusal("a.pdf", pdf("0 0 99 99 re f"))
 

@@ -50,7 +50,12 @@ def test_cutting_a_file_anywhere_gives_the_same_sentences(tmp_path, monkeypatch,
                 part.block, part.numbers, part.batch.offsets, strict=False
             )
         ]
-        return sum(len(part.blocks) for part in parts), sentences(*parts), places, rejects
+        return (
+            sum(len(part.blocks) for part in parts),
+            sentences(*parts),
+            places,
+            [*map(str, rejects)],
+        )
 
     (tmp_path / "a.txt").write_bytes(make(random.Random(size).choice).encode())
     few, *whole = summary()
