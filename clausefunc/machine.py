@@ -1,8 +1,9 @@
-"""What this process may use: cores, and a folder for what is slow to make."""
+"""What this process may use: cores, an account, and a folder for what is slow to make."""
 
 import atexit
 import math
 import os
+import pwd
 import shutil
 import stat
 import tempfile
@@ -35,6 +36,13 @@ def cpu_quotas(root: Path = Path("/")) -> Iterator[int]:
                     quota, period = " ".join((folder / file).read_text() for file in files).split()
                     if quota not in ("max", "-1"):
                         yield math.ceil(int(quota) / int(period))
+
+
+def account() -> pwd.struct_passwd | None:
+    """A container may run under a user id that has no name and no home."""
+    with suppress(KeyError):
+        return pwd.getpwuid(os.getuid())
+    return None
 
 
 def home_cache() -> Path | None:

@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pyspark
@@ -18,13 +18,14 @@ from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 
 from clausefunc.errors import ClausefuncError
-from clausefunc.machine import cache_folder, usable_cores
+from clausefunc.machine import account, cache_folder, usable_cores
 from clausefunc.spark.class_archive import ClassArchive
 from clausefunc.spark.jars import delta_jars
 from clausefunc.spark.versions import spark_home, support_for
 from clausefunc.warehouse.scratch import scratch_folder
 
 _JAVA_OPTIONS = "spark.driver.extraJavaOptions"
+_CATALOG_FOLDER = "spark-warehouse"  # Spark makes it in the current folder, needed or not
 _FOR_ALL_WORK = (
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
@@ -57,8 +58,9 @@ def local_settings(cores: int, *, brief: bool = False) -> dict[str, str]:
     }
 
 
-def start_jvm(conf: Mapping[str, str], *, verbose: bool, brief: bool) -> ClassArchive | None:
-    """Starts the JVM, without a session. The archive is to be updated when the work is done."""
+@contextmanager
+def own_jvm(conf: Mapping[str, str], *, verbose: bool, brief: bool) -> Iterator[None]:
+    """Starts the JVM, without a session. It ends with the process."""
     java, java_version = _find_java()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings, archive = {"spark.ui.showConsoleProgress": "false", **conf}, None
@@ -73,8 +75,29 @@ def start_jvm(conf: Mapping[str, str], *, verbose: bool, brief: bool) -> ClassAr
         if java_version >= 17:
             archive = ClassArchive(java, [*sorted(spark_home().glob("jars/*.jar")), *jars])
             settings[_JAVA_OPTIONS] += "".join(f' "{option}"' for option in archive.jvm_options())
-    if not os.access(os.path.expanduser("~"), os.W_OK):
-        settings.setdefault("spark.jars.ivy", str(cache_folder() / "ivy"))
+    class_path = _start(_settings_without_a_home() | settings, verbose)
+    had_catalog_folder = os.path.exists(_CATALOG_FOLDER)
+    try:
+        yield
+    finally:
+        if archive:
+            archive.update(class_path)
+        if not had_catalog_folder:
+            with suppress(OSError):  # it is not there, or not empty
+                os.rmdir(_CATALOG_FOLDER)
+
+
+def _settings_without_a_home() -> dict[str, str]:
+    """The JVM asks the user's account for the name and the home, and takes no notice of $HOME."""
+    user = account()
+    if not user:
+        os.environ.setdefault("SPARK_USER", "clausefunc")
+    has_home = user and os.access(user.pw_dir, os.W_OK)
+    return {} if has_home else {"spark.jars.ivy": str(cache_folder() / "ivy")}
+
+
+def _start(settings: Mapping[str, str], verbose: bool) -> str:
+    """Returns the JVM's class path."""
     with tempfile.TemporaryFile() as log:
         try:
             with _inherited_output(sys.stderr.fileno() if verbose else log.fileno()):
@@ -82,7 +105,7 @@ def start_jvm(conf: Mapping[str, str], *, verbose: bool, brief: bool) -> ClassAr
         except (PySparkException, Py4JError) as error:
             log.seek(0)
             raise ClausefuncError(_why_not_started(log.read().decode(errors="replace"))) from error
-    return archive
+    return str(SparkContext._jvm.System.getProperty("java.class.path"))  # type: ignore[union-attr]
 
 
 def _brings_delta(conf: Mapping[str, str]) -> bool:

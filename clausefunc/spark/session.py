@@ -15,8 +15,9 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from clausefunc.errors import ClausefuncError
+from clausefunc.machine import account
 from clausefunc.spark.jars import delta_jars
-from clausefunc.spark.local import start_jvm
+from clausefunc.spark.local import own_jvm
 from clausefunc.spark.versions import check_pair, support_for
 from clausefunc.storage import Storage
 
@@ -33,23 +34,19 @@ def open_session(
 
     `brief` says that the work will take seconds, so that a quick start matters most.
     """
-    running, archive = _running_session(), None
     try:
-        if running:
+        if running := _running_session():
             with temporarily(running, conf):
                 yield running
-        else:
-            if "PYSPARK_GATEWAY_PORT" not in os.environ:  # spark-submit sets that
-                archive = start_jvm(conf, verbose=verbose, brief=brief)
+        elif "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has started the JVM
             yield _create(conf, verbose)
+        else:
+            with own_jvm(conf, verbose=verbose, brief=brief):
+                yield _create(conf, verbose)
     except SPARK_ERRORS as error:
         if verbose:
             raise
         raise ClausefuncError(essence(error)) from error
-    finally:
-        if archive:
-            with suppress(Py4JError):
-                archive.update(_jvm().System.getProperty("java.class.path"))
 
 
 def storage_of(spark: SparkSession) -> Storage:
@@ -109,6 +106,8 @@ def essence(error: Exception) -> str:
         return str(raised[-1])
     if "Traceback" in text and (raised := re.findall(r"(?m)^[\w.]+Error\b.*", text)):
         return f"a task failed with {raised[-1]} (--verbose shows more)"
+    if isinstance(error, Py4JError) and (causes := re.findall(r"(?m)^Caused by: \S+: (.*)", text)):
+        return str(causes[-1])
     return re.split(r";?\n\tat |;\n['A-Z]|\n+JVM stacktrace", text)[0].strip()
 
 
@@ -121,6 +120,9 @@ def _running_session() -> SparkSession | None:
 def _create(conf: Mapping[str, str], verbose: bool) -> SparkSession:
     """In a JVM that runs already. Delta is added unless the JVM came with it."""
     SparkContext._ensure_initialized()
+    if not account():  # Hadoop would fail to look up the user's name, even for local files
+        users = _jvm().org.apache.hadoop.security.UserGroupInformation
+        users.setLoginUser(users.createRemoteUser(os.environ.get("HADOOP_USER_NAME", "clausefunc")))
     settings = {**dict(SparkConf().getAll()), **conf}
     if settings.get("spark.app.name", "pyspark-shell") == "pyspark-shell":
         settings["spark.app.name"] = "clausefunc"

@@ -23,7 +23,7 @@ def array_udf(function: Callable[[Arrays], Arrays], returns: pa.DataType) -> Any
 
     if hasattr(F, "arrow_udf"):  # from Spark 4.1 on
         return F.arrow_udf(on_arrays, from_arrow_type(returns))
-    return F.pandas_udf(on_series, from_arrow_type(returns))  # type: ignore[call-overload]
+    return F.pandas_udf(on_series, from_arrow_type(returns))  # type: ignore[attr-defined]
 
 
 class _ReadySeries(pd.Series):  # type: ignore[misc]

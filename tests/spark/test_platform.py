@@ -6,8 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from clausefunc.models import Model
 from clausefunc.spark import register_functions, register_views, tag_corpus
 from clausefunc.spark.query.views import VIEWS
@@ -15,7 +13,11 @@ from clausefunc.storage import Storage
 from tests.helpers import ROOT, fit, read_batch
 
 
-@pytest.mark.spark
+def settings_of(spark):
+    """Without the one in which Delta notes each commit."""
+    return [row for row in spark.sql("SET").collect() if "lastCommitVersion" not in row.key]
+
+
 def test_spark_submit_trains_a_model_and_records_its_scores(spark, treebank, tmp_path):
     tools, model, warehouse = Path(sys.executable).parent, tmp_path / "model", tmp_path / "wh"
     submit = [tools / "spark-submit", "--properties-file", ROOT / "conf/local.conf"]
@@ -36,7 +38,7 @@ def test_a_warehouse_goes_on_in_the_callers_session_which_stays_as_it_was(spark,
     """Given HANDED_ON, each pair takes up the warehouse that the one before has left there."""
     folder = Path(os.environ.get("HANDED_ON", tmp_path))
     posts, warehouse = folder / "posts.jsonl", folder / "warehouse"
-    settings = spark.sql("SET").collect()
+    settings = settings_of(spark)
 
     def night(texts):
         posts.write_text("".join(json.dumps({"id": i, "text": texts[i]}) + "\n" for i in texts))
@@ -51,7 +53,7 @@ def test_a_warehouse_goes_on_in_the_callers_session_which_stays_as_it_was(spark,
     }
     counts = night(texts)
     assert (counts["documents"], counts["unchanged"], counts["removed"]) == (2, 1, 1)
-    assert spark.sql("SET").collect() == settings
+    assert settings_of(spark) == settings
 
     register_views(spark, str(warehouse))
     found = spark.sql("SELECT record_id, tree FROM sentences").collect()

@@ -79,6 +79,11 @@ def test_the_prompt_keeps_history_and_survives_an_interruption(monkeypatch, tmp_
     assert readline.get_history_item(2) == "1;"
 
 
+def test_an_error_in_a_streamed_result_is_named(cli, spark):
+    result = cli("sql", "SELECT raise_error('no' || ' rows') FROM range(1)", "--to", "csv")
+    assert (result.code, "no rows" in result.err, result.err.count("\n")) == (1, True, 1)
+
+
 def test_piped_statements_go_on_after_an_error_and_tables_are_bounded(cli, spark, monkeypatch):
     script = "\ufeffSELECT nothing;\nDELETE FROM runs;\nSELECT id + 5000 FROM range(2000000000)"
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(script.encode())))
