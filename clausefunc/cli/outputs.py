@@ -11,7 +11,6 @@ import pyarrow as pa
 from clausefunc.errors import UsageError
 from clausefunc.reading.blocks import Parsed
 from clausefunc.results.grains import Grain, find_grain
-from clausefunc.results.rows import document_rows
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.writing import drawing
 from clausefunc.writing.destination import STANDARD_OUTPUT, suffix_of
@@ -67,9 +66,7 @@ class Tagging:
         return self.output.encode(self.grain.of_batch(self._sentences(parsed)))
 
     def _sentences(self, parsed: Parsed) -> pa.RecordBatch:
-        model_id = self.pipeline.model_id(trees_given=parsed.batch.forest is not None)
-        tagged = self.pipeline.tag(parsed.batch)
-        return document_rows(parsed, tagged, model_id, None, self.keep_columns, self.grain.reads)
+        return self.pipeline.rows(parsed, None, self.keep_columns, self.grain.reads)
 
 
 def _in_order(
