@@ -116,7 +116,7 @@ def _own_texts(index: ClauseIndex, writer: Writer) -> pa.StringArray:
     token, row = token[is_in_span], row[is_in_span]
     offsets = offsets_of(np.bincount(row, minlength=len(index.spans)))
     by_row = token[np.argsort(row, kind="stable")]
-    return writer.write(writer.tidy(by_row, offsets, keep_stop=True))
+    return writer.write(writer.tidy(by_row, offsets, is_whole=True))
 
 
 def _grammar_columns(

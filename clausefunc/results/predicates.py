@@ -16,6 +16,7 @@ from clausefunc.syntax.grammar.tree import Aspect, Mood, Relation, Role, Table, 
 from clausefunc.syntax.labels import tag_of
 
 _ROLES_WITH_A_COLUMN = (Role.SUBJECT, Role.OBJECT, Role.RECIPIENT, Role.COMPLEMENT, Role.AGENT)
+_RIGHT_ON_SURE_BRACKETS = 0.96  # the share of rows, on masc/dev
 
 
 def predicate_rows(
@@ -23,7 +24,7 @@ def predicate_rows(
 ) -> pa.ListArray:
     tree = analysis.tree
     predicates, arguments, tokens, passage_offsets = find_predicates(analysis)
-    passages = writer.tidy(tokens, passage_offsets, keep_stop=False)
+    passages = writer.tidy(tokens, passage_offsets, is_whole=False)
     data, bounds = string_buffers(writer.write(passages))
 
     def texts(passage: Ints) -> pa.StringArray:
@@ -81,4 +82,9 @@ def predicate_rows(
 
 
 def _confidence(analysis: Analysis, predicates: Table) -> Floats:
-    return analysis.confidence[predicates["clause"]]
+    """The chance that the verb, subject and object are right, from those of their brackets."""
+    phrase = analysis.tree["parent"][predicates["verb"]]
+    parts = [predicates["clause"], phrase, predicates["subject"], predicates["object"]]
+    chances = analysis.confidence[np.stack(parts)]
+    geometric_mean = np.nanprod(chances, axis=0) ** (1 / len(parts))  # a token has no bracket
+    return np.where(np.isnan(chances[0]), np.nan, _RIGHT_ON_SURE_BRACKETS * geometric_mean)

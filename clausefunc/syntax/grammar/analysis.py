@@ -127,7 +127,7 @@ def _find_predicates(
     wording.mark_asides(tree, tokens)
     draft, entries = wording.Draft([0][:0], [0, 0]), [0][:0]
     for number in numbers:
-        assertion.find_assertion(tree, predicates, number)
+        assertion.find_assertion(tree, tokens, predicates, number)
         _write_predicate(tree, tokens, predicates[number], dependents[number], draft)
         for role, item in _arguments_of(tree, predicates[number], dependents[number]):
             wording.write_argument(tree, tokens, item, draft)

@@ -106,11 +106,11 @@ def _read_noun_phrase(tree: Tree, predicate: Predicate, phrase: int) -> None:
         predicate.complement = predicate.complement or phrase
     elif not predicate.object:
         is_shared = item.parent != verb.parent or item.conjunct != verb.conjunct
-        if not (is_shared and verb.word & words.INTRANSITIVE):
+        if not (is_shared and verb.word & words.OFTEN_INTRANSITIVE):
             predicate.object = phrase
         if tree[item.last_child].label & PARTICLE and item.last_child == item.first_child + 1:
             predicate.object, predicate.particle = item.first_child, item.last_child  # a slip
-    elif item.parent != tree[predicate.object].parent or tree[item.previous].label & PAUSE:
+    elif item.previous not in (predicate.object, predicate.particle) or not item.previous:
         return
     elif verb.word & words.NAMING:
         predicate.complement = predicate.complement or phrase

@@ -7,9 +7,12 @@ If it rains, we will stay.      "rains" is not; "stay" is, with its modal and on
 from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
     COMMA,
+    ADJP,
+    CLOSING_QUOTE,
     NP,
     OPENING_QUOTE,
     PP,
+    QUOTE,
     SBJ,
     SENTENCE,
     TO,
@@ -23,13 +26,14 @@ from clausefunc.syntax.grammar.tree import (
     Predicates,
     Relation,
     Tense,
+    Tokens,
     Tree,
     rule,
 )
 
 
 @rule
-def find_assertion(tree: Tree, predicates: Predicates, number: int) -> None:
+def find_assertion(tree: Tree, tokens: Tokens, predicates: Predicates, number: int) -> None:
     """A predicate is asserted if every link from it up to the main clause lets it be."""
     predicate = predicates[number]
     predicate.is_asserted = not _is_one_of_alternatives(tree, predicate)
@@ -42,14 +46,30 @@ def find_assertion(tree: Tree, predicates: Predicates, number: int) -> None:
             return
         if link.mood != Mood.DECLARATIVE or not _follows_from(tree, link, governor):
             predicate.is_asserted = False
+        if not governor.verb and _is_in_quotation_marks(tree, tokens, link.verb):
+            predicate.is_asserted = False
         link = governor
+
+
+@rule
+def _is_in_quotation_marks(tree: Tree, tokens: Tokens, verb: int) -> bool:
+    """Those at either end of a sentence, whose speaker another sentence may name."""
+    sentence, last = tree[tree[verb].sentence], tree[tree[verb].sentence].end - 1
+    opens = tokens[sentence.start].label & OPENING_QUOTE
+    if not (opens or tokens[last].label & CLOSING_QUOTE):
+        return False
+    for token in range(sentence.start + 1, tree[verb].start if opens else last):
+        if tokens[token].label & QUOTE:
+            return False
+    return True
 
 
 @rule
 def _is_one_of_alternatives(tree: Tree, predicate: Predicate) -> bool:
     """ "He fled or died" states neither. "You may sit or stand" and "not ... or" state both."""
     is_free_choice = tree[predicate.modal].word & words.PERMISSION
-    return predicate.is_alternative and not (predicate.is_negated or is_free_choice)
+    is_denied = predicate.is_negated or tree[predicate.subject].first_word & words.NO
+    return predicate.is_alternative and not (is_denied or is_free_choice)
 
 
 @rule
@@ -89,7 +109,7 @@ def _follows_from(tree: Tree, predicate: Predicate, governor: Predicate) -> bool
         return False
     if not _is_complement(tree, predicate, governor):
         around = tree[tree[clause.top].parent]
-        return bool(around.label & NP and around.word & words.FACT)
+        return bool(around.label & (NP | ADJP) and around.word & words.FACT)
     verb = tree[governor.verb].word
     if predicate.is_finite:
         return verb & words.FACTIVE != 0

@@ -17,7 +17,9 @@ from clausefunc.syntax.grammar.categories import (
     NN,
     NOUN_PHRASE,
     NP,
+    PAUSE,
     PP,
+    WHPP,
     PRD,
     PRN,
     RB,
@@ -156,12 +158,13 @@ def describe_clause(tree: Tree, core: int) -> None:
 @rule
 def _is_run_on(tree: Tree, core: int, first_verb: int) -> bool:
     """A parser may put a further main clause inside the first: (S It rained , so (S we left))."""
-    top = tree[tree[core].top]
-    outer = tree[top.parent]
-    if not (outer.is_core and outer.label & S and top.label & S) or top.tags:
+    top, outer = tree[tree[core].top], tree[tree[core].superordinate]
+    around, is_set_off = tree[top.parent], tree[top.previous].label & (PAUSE | CONJUNCTION)
+    is_loose = (around.is_core and around.label & S) or (around.label & VP and is_set_off)
+    if not (is_loose and top.label & S and tree[first_verb].label & TENSED) or top.tags:
         return False
-    is_quoted = tree[outer.verb].word & words.REPORTING and not top.conjunct
-    return tree[first_verb].label & TENSED != 0 and not is_quoted
+    is_introduced = tree[outer.verb].word & words.REPORTING or top.previous == outer.verb + 1
+    return top.conjunct != 0 or not is_introduced
 
 
 @rule
@@ -205,10 +208,11 @@ def _antecedent(tree: Tree, core: int) -> int:
         return top.parent
     is_after_comma = tree[top.previous].label & COMMA
     asks = tree[child_with(tree, top.parent, VERB)].word & (words.ASKING | words.SAYING)
-    if not (marker.label & WHNP and marker.word & words.RELATIVE_PRONOUN) or asks:
+    pronoun = tree[marker.last_child] if marker.label & WHPP else marker
+    if not (pronoun.label & WHNP and pronoun.word & words.RELATIVE_PRONOUN) or asks:
         return 0
-    if is_after_comma and not marker.word & words.WHO:  # "..., which was a pity"
-        return 0
+    if is_after_comma and not (marker.word & (words.WHO | words.THAT) or marker.label & WHPP):
+        return 0  # "..., which was a pity"
     noun = tree[top.previous].previous if is_after_comma else top.previous
     while tree[noun].tags & TMP and tree[noun].previous:  # "a plan [this year] that works"
         noun = tree[noun].previous

@@ -73,7 +73,9 @@ def _controller(tree: Tree, predicate: Predicate, governor: Predicate) -> int:
 def _controller_of_complement(tree: Tree, predicate: Predicate, governor: Predicate) -> int:
     verb, clause = tree[governor.verb].word, tree[predicate.clause]
     if governor.object and not verb & words.SUBJECT_CONTROL:
-        return governor.object
+        is_under_preposition = tree[clause.top].label & PP
+        names_object = tree[clause.marker].word & words.PREPOSITION_OF_OBJECT
+        return governor.object if names_object or not is_under_preposition else 0
     if verb & words.BE and clause.clause_tags & PRD:  # "The aim is to win"
         return 0
     if verb & words.BE and tree[governor.complement].label & ADJP:
@@ -102,7 +104,10 @@ def _controller_of_adverbial(tree: Tree, predicate: Predicate, governor: Predica
         return governor.object if clause.clause_tags & CLR else 0
     if governor.is_passive and (form & TO or clause.relation == Relation.MANNER):
         return governor.agent  # "The rates were raised to repair the pier"
-    if tree[governor.verb].word & words.BE and _is_it(tree, governor.subject):
+    if tree[governor.verb].word & words.BE and (form & TO or _is_it(tree, governor.subject)):
+        return 0  # "It is cheap to be honest"
+    is_set_phrase = tree[clause.marker].word & words.AS or tree[predicate.verb].word & words.GIVING
+    if predicate.is_passive and is_set_phrase:  # "as described", "given the risk"
         return 0
     return _SAME_SUBJECT
 

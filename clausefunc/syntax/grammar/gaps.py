@@ -37,34 +37,44 @@ def follow_traces(tree: Tree, predicate: Predicate) -> None:
     """A treebank's traces say where its gaps are, and what fills them."""
     clause, phrase = tree[predicate.clause], tree[tree[predicate.verb].parent]
     if not predicate.subject:
-        predicate.subject = _referent(tree, clause.traced_subject)
+        predicate.subject = _referent(tree, clause.traced_subject, clause.start)
     if phrase.traced_object and not predicate.is_passive:
-        predicate.recipient = predicate.recipient or predicate.object
-        predicate.object = _referent(tree, phrase.traced_object)
+        _add_object(predicate, _referent(tree, phrase.traced_object, clause.start))
 
 
 @rule
-def _referent(tree: Tree, item: int) -> int:
-    """A relative pronoun gives way to its clause, which stands for the noun that it modifies."""
+def _add_object(predicate: Predicate, item: int) -> None:
+    """In "the book that she gave him", what looked like the object is the recipient."""
+    if item:
+        predicate.recipient, predicate.object = predicate.recipient or predicate.object, item
+
+
+@rule
+def _referent(tree: Tree, item: int, start: int) -> int:
+    """A relative pronoun gives way to its clause, which stands for the noun that it modifies.
+
+    `start` is a token of the clause with the gap.
+    """
     is_pronoun = is_one_word(tree, item) and tree[item].word & words.RELATIVE_PRONOUN
     if is_pronoun or tree[item].label & SBAR:
         top = tree[tree[item].clause].top
         is_at_front = tree[item].label & (WHNP | SBAR) or tree[item].start == tree[top].start
         if tree[top].antecedent and is_at_front:
             return top
-    return item
+    is_silent_pronoun = tree[item].label & SBAR and tree[item].start <= start < tree[item].end
+    return 0 if is_silent_pronoun else item  # without a noun: "easy (SBAR to use _)"
 
 
 @rule
 def fill_gap(tree: Tree, predicates: Predicates, number: int) -> None:
     predicate = predicates[number]
-    predicate.subject = _referent(tree, predicate.subject)
+    predicate.subject = _referent(tree, predicate.subject, tree[predicate.verb].start)
     filler = _filler(tree, predicate.clause)
     if not filler or predicate.subject == filler:
         return
     is_infinitive = tree[predicate.first_verb].label & TO
     is_copular_question = predicate.mood == Mood.QUESTION and tree[predicate.complement].label & NP
-    if not predicate.subject and is_copular_question and tree[filler].word & words.WHAT:
+    if not predicate.subject and is_copular_question and tree[filler].word & (words.WHAT | words.WHO):
         predicate.subject, predicate.complement = predicate.complement, filler  # "What is a tort?"
     elif not predicate.subject and not is_infinitive:
         predicate.subject = filler
@@ -78,7 +88,7 @@ def _filler(tree: Tree, core: int) -> int:
     clause = tree[core]
     marker = tree[clause.marker]
     if marker.label & (WHNP | WHADJP):
-        return _referent(tree, clause.marker)
+        return _referent(tree, clause.marker, clause.start)
     if marker.label & WH_PHRASE or not tree[clause.top].antecedent:
         return 0
     noun = tree[tree[clause.top].antecedent]
@@ -106,8 +116,7 @@ def _fill_deepest(tree: Tree, predicates: Predicates, number: int, filler: int) 
     if verb.word & words.LINKING or tree[filler].label & WHADJP:
         predicate.complement = predicate.complement or filler
     elif not tree[verb.sentence].has_traces and _takes_object(tree, predicate, filler):
-        predicate.recipient = predicate.recipient or predicate.object
-        predicate.object = filler
+        _add_object(predicate, filler)
     if filler not in (predicate.object, predicate.complement):
         return 0
     return max(verb.end, tree[predicate.particle].end, _end_of_recipient(tree, predicate)) - 1
@@ -129,7 +138,7 @@ def _takes_object(tree: Tree, predicate: Predicate, filler: int) -> bool:
         return verb.word & words.GIVING != 0 and not predicate.recipient
     if predicate.is_passive:
         return verb.word & words.GIVING != 0
-    return tree[filler].label & WHNP != 0 or not verb.word & words.INTRANSITIVE
+    return tree[filler].label & WHNP != 0 or not verb.word & words.OFTEN_INTRANSITIVE
 
 
 @rule

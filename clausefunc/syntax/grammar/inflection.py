@@ -5,12 +5,16 @@ from clausefunc.syntax.grammar.categories import (
     ADVP,
     CLOSING,
     MD,
+    CONJUNCTION,
     NP,
     PRD,
     RB,
+    S,
     SBAR,
     SBARQ,
     SQ,
+    STOP,
+    TPC,
     TENSED,
     TO,
     VB,
@@ -42,6 +46,8 @@ def read_verb_group(tree: Tree, predicate: Predicate, dependents: list[int]) -> 
     for item in dependents:
         if is_negation(tree, item) and _can_negate(tree, predicate, item):
             predicate.is_negated = True
+        if tree[item].word & words.NOR and tree[item].start < tree[predicate.verb].start:
+            predicate.is_negated |= tree[item].label & (CONJUNCTION | RB | ADVP) != 0
         if tree[item].tags & PRD and tree[predicate.verb].word & words.BE:  # "is (not bad)"
             predicate.is_negated |= is_negation(tree, tree[item].first_child)
         if not (item == predicate.verb or tree[item].is_auxiliary):
@@ -58,7 +64,9 @@ def read_verb_group(tree: Tree, predicate: Predicate, dependents: list[int]) -> 
             if _means_have(tree, predicate, auxiliary, item):
                 is_perfect = True
             elif item == predicate.verb:
-                predicate.is_passive = tree[auxiliary].word & (words.BE | words.GET) != 0
+                is_stative = tree[item].word & words.INTRANSITIVE and not tree[item].next  # "gone"
+                is_be_or_get = tree[auxiliary].word & (words.BE | words.GET)
+                predicate.is_passive = is_be_or_get != 0 and not is_stative
         auxiliary = item
     if is_perfect:
         predicate.aspect = Aspect.PERFECT_PROGRESSIVE if is_progressive else Aspect.PERFECT
@@ -115,10 +123,11 @@ def find_tense_and_mood(tree: Tree, tokens: Tokens, predicate: Predicate) -> Non
     clause, first = tree[predicate.clause], tree[predicate.first_verb]
     form, is_main = first.label, clause.kind <= Kind.COORDINATE
     if predicate.first_verb == predicate.verb and form & (VBD | VBN):
-        form = VBN if _is_bare_participle(tree, predicate) else VBD
+        form = VBN if _is_bare_participle(tree, tokens, predicate) else VBD
         predicate.is_passive = form == VBN and not first.word & (words.BE | words.INTRANSITIVE)
     if form & VB and predicate.subject and (is_main or tree[clause.top].label & SBAR):
         form = VBP
+    predicate.is_negated |= _follows_nor(tree, tokens, predicate.clause) and not clause.label & S
     predicate.mood = Mood.DECLARATIVE
     if _is_question(tree, tokens, predicate.clause):
         predicate.mood = Mood.QUESTION
@@ -134,25 +143,36 @@ def find_tense_and_mood(tree: Tree, tokens: Tokens, predicate: Predicate) -> Non
 
 
 @rule
-def _is_bare_participle(tree: Tree, predicate: Predicate) -> bool:
+def _is_bare_participle(tree: Tree, tokens: Tokens, predicate: Predicate) -> bool:
     """ "the bread baked today" and "Mayor arrested", unlike "the cook baked bread"."""
     clause, verb = tree[predicate.clause], tree[predicate.verb]
     if tree[clause.top].antecedent and not predicate.subject:
         return not clause.marker
+    is_bare = clause.kind > Kind.COORDINATE and clause.label & tree[clause.top].label & S
+    if is_bare and not (predicate.subject or predicate.object or clause.clause_tags & TPC):
+        return True
     if not verb.label & VBN:
         return False
     if clause.is_finite and clause.verb != predicate.verb:  # it is joined to a verb with tense
         return tree[clause.verb].word & words.BE != 0 and not predicate.object
     if tree[clause.top].label & SBAR:  # "if needed", unlike "if he needed" and "who needed"
         return not (predicate.subject or tree[clause.marker].label & WHNP)
-    return not (predicate.object and clause.kind <= Kind.COORDINATE)
+    is_sentence = predicate.subject and tokens[tree[clause.sentence].end - 1].label & STOP
+    return not (clause.kind <= Kind.COORDINATE and (predicate.object or is_sentence))
+
+
+@rule
+def _follows_nor(tree: Tree, tokens: Tokens, core: int) -> bool:
+    """ "..., nor shall it apply" """
+    start = tree[core].start
+    return start > tree[tree[core].sentence].start and tokens[start - 1].word & words.NOR != 0
 
 
 @rule
 def _is_question(tree: Tree, tokens: Tokens, core: int) -> bool:
     clause, sentence = tree[core], tree[tree[core].sentence]
     if clause.label & SQ or tree[clause.parent].label & SBARQ:
-        return not clause.relation
+        return not (clause.relation or _follows_nor(tree, tokens, core))
     last = sentence.end - 1
     while last > sentence.start and tokens[last].label & CLOSING:
         last -= 1

@@ -14,6 +14,7 @@ from clausefunc.syntax.grammar.categories import (
     COMMA,
     LOC,
     MNR,
+    PP,
     PRD,
     PRP,
     SBAR,
@@ -117,6 +118,8 @@ def complete_marker(tree: Tree, tokens: Tokens, core: int) -> None:
         tree[node].is_core, tree[node].is_marker_phrase = False, True
         clause.clause_tags |= tree[node].tags
     clause.top = top
+    if tree[top].is_marker_phrase:
+        tree[top].conjunct = 0  # it is no conjunct, though a parser may have made it one
 
 
 @rule
@@ -131,7 +134,9 @@ def _phrase_from(tree: Tree, top: int, start: int) -> int:
     while _lies_within(tree, tree[node].parent, start, tree[top].end):
         node = tree[node].parent
     item = tree[node]
-    is_own_predicate = item.label & VP and not (item.is_core or item.is_marker_phrase)
+    is_afterthought = item.conjunct > 1 and tree[item.previous].label & COMMA
+    is_loose = item.is_core or item.is_marker_phrase or is_afterthought
+    is_own_predicate = item.label & VP and not is_loose
     if item.start > start or is_own_predicate or item.label & ADJP or item.tags & (PRD | SBJ):
         return 0  # "The act provided that ...", "The rope is as long as ..."
     return node
@@ -170,7 +175,7 @@ def find_relation(tree: Tree, tokens: Tokens, core: int) -> None:
         clause.relation = Relation.CONDITION  # "Should it rain, ..."
     elif tags & TMP:
         clause.relation = Relation.TIME
-    elif tags & PRP:
+    elif tags & PRP and not top.label & PP:  # "for cutting" may be either
         is_cause = clause.is_finite and likely != Relation.RESULT
         clause.relation = Relation.CAUSE if is_cause else Relation.PURPOSE
     elif likely:

@@ -19,6 +19,7 @@ from clausefunc.syntax.grammar.categories import (
     OPENING,
     PAUSE,
     PUNCTUATION,
+    QUOTE,
     STOP,
 )
 from clausefunc.syntax.grammar.tree import Table, rule
@@ -38,12 +39,12 @@ class Writer:
         self._data: Bytes
         self._data, self._bounds = string_buffers(with_spaces)
 
-    def tidy(self, tokens: Ints, offsets: Ints, *, keep_stop: bool) -> Passages:
-        """`keep_stop` keeps the full stop, or the like, at the end of a passage."""
+    def tidy(self, tokens: Ints, offsets: Ints, *, is_whole: bool) -> Passages:
+        """A passage that `is_whole` keeps its final stop, and a lone quotation mark inside it."""
         is_kept, is_spaced = np.ones((2, len(tokens)), np.bool_)
         partner = np.empty(len(tokens), np.int64)
         _tidy(
-            self._labels, self._is_spaced, tokens, offsets, keep_stop, partner, is_kept, is_spaced
+            self._labels, self._is_spaced, tokens, offsets, is_whole, partner, is_kept, is_spaced
         )
         return Passages(tokens[is_kept], offsets_of(is_kept)[offsets], is_spaced[is_kept])
 
@@ -70,7 +71,7 @@ def _tidy(
     was_spaced: Mask,
     tokens: Ints,
     offsets: Ints,
-    keep_stop: bool,
+    is_whole: bool,
     partner: Ints,
     is_kept: Mask,
     is_spaced: Mask,
@@ -85,11 +86,13 @@ def _tidy(
                 stop += 1
             is_at_edge = at == first or stop == end
             if stop > at and (is_at_edge or tokens[stop] - tokens[at - 1] != stop - at + 1):
-                keeps_stop = keep_stop and stop == end and at > first
+                keeps_stop = is_whole and stop == end and at > first
                 _thin_out(labels, tokens, at, stop, is_at_edge, keeps_stop, partner, is_kept)
             at = stop + 1
         before = -1
         for at in range(first, end):
+            if not is_whole and labels[tokens[at]] & QUOTE and partner[at] < 0:
+                is_kept[at] = False
             if is_kept[at]:
                 is_spaced[at] = before >= 0 and _needs_space(labels, was_spaced, before, tokens[at])
                 before = tokens[at]

@@ -54,7 +54,7 @@ def with_mended_verbs(batch: Batch, links: Links) -> Batch:
 
 def mended_forest(forest: Forest, tokens: Table) -> Forest:
     label = forest.label.encode(BIT_OF_LABEL, unknown=0)
-    kept = ~((forest.confidence < _LIKELY) & _is_misleading(forest, label, tokens))
+    kept = ~_is_misleading(forest, label, tokens)
     end = _ends_before_second_report(forest, label, tokens)[kept]
     start, confidence = forest.start[kept], forest.confidence[kept]
     parent = enclosing(start, end)
@@ -78,12 +78,16 @@ def _is_misleading(forest: Forest, label: Ints, tokens: Table) -> Mask:
     # planned (NP (NP the change) (PP for years))
     swallows_adverbial = is_too_wide & (label & NP != 0)
     # (VP (NP distributed letters))
-    is_first = (start[parent] == start) & (forest.confidence <= forest.confidence[parent])
-    hides_verb = is_first & (label & (NP | ADJP | S) != 0) & (pos[start] & (VERB | TO) != 0)
+    holds_verb = is_under_verb_phrase & (start[parent] == start) & (pos[start] & (VERB | TO) != 0)
+    is_weaker = forest.confidence <= forest.confidence[parent]
+    hides_verb = holds_verb & is_weaker & (label & (NP | ADJP) != 0)
     # (VP scraped , (VP primed and painted the hull))
     is_joined = pos.take(start + 1, mode="clip") & (COMMA | CONJUNCTION) != 0
     parts_verbs = is_joined & (label & VP != 0) & (pos[start] & VERB != 0)
-    return is_too_narrow | (is_under_verb_phrase & (swallows_adverbial | hides_verb | parts_verbs))
+
+    harms = is_too_narrow | hides_verb | (is_under_verb_phrase & (swallows_adverbial | parts_verbs))
+    is_impossible = holds_verb & (label & S != 0)  # no verb phrase opens with a clause
+    return is_impossible | (harms & (forest.confidence < _LIKELY))
 
 
 def _ends_before_second_report(forest: Forest, label: Ints, tokens: Table) -> Ints:

@@ -10,6 +10,7 @@ from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
     ADVP,
     CLAUSE,
+    CONJUNCTION,
     MD,
     NP,
     PUNCTUATION,
@@ -78,6 +79,7 @@ def dependents_of(tree: Tree, predicate: Predicate) -> list[int]:
         if tree[node].conjunct > 1:
             is_later_conjunct = True
             follows_but |= tree[parent].conjunction & words.BUT != 0
+            _read_conjunction(tree, predicate, tree[node].previous, found)
             _borrow_auxiliary(tree, node, found)
         before = 0
         for sibling in children(tree, parent):
@@ -100,6 +102,16 @@ def dependents_of(tree: Tree, predicate: Predicate) -> list[int]:
     if tree[node].label & VP and tree[before].tags & SBJ:  # a parser left out the S
         found.insert(0, before)
     return found
+
+
+@rule
+def _read_conjunction(tree: Tree, predicate: Predicate, before: int, dependents: list[int]) -> None:
+    """The verb after "but not" is negated, and that after "rather than" is not what happens."""
+    conjunction = tree[before]
+    if conjunction.label & CONJUNCTION:
+        predicate.is_alternative |= conjunction.first_word & words.INSTEAD != 0
+        if tree[conjunction.last_child].word & words.NEGATION:
+            dependents.insert(0, conjunction.last_child)
 
 
 @rule

@@ -17,6 +17,7 @@ from clausefunc.syntax.grammar.categories import (
     CONJUNCTION,
     IN,
     INTERRUPTION,
+    NAME,
     NP,
     OPENING_BRACKET,
     PAUSE,
@@ -76,24 +77,23 @@ def _is_aside(tree: Tree, tokens: Tokens, node: int) -> bool:
     if item.is_token or not before.label & (PAUSE | OPENING_BRACKET):
         return False
     if item.top == node and item.label & (CLAUSE | VP) and tree[item.clause].kind == Kind.RELATIVE:
-        return True
+        return not item.first_word & words.THAT
     return _is_apposition(tree, tokens, node)
 
 
 @rule
 def _is_apposition(tree: Tree, tokens: Tokens, node: int) -> bool:
-    """ "Ann Lee, the mayor," but not the items of a list, or "Paris, Texas" and "May 1, 2020"."""
+    """What describes a name, as in "Ann Lee, the mayor,". After other nouns it may be a list."""
     item, parent = tree[node], tree[tree[node].parent]
-    if not (item.label & NP and parent.label & NP and tree[parent.first_child].label & NP):
+    name = tree[parent.first_child]
+    if not (item.label & parent.label & name.label & NP) or item.tags:
         return False
-    if item.tags or child_with(tree, item.parent, CONJUNCTION):
-        return False
-    phrases = 0
-    for sibling in children(tree, item.parent):
-        phrases += tree[sibling].label & NP != 0
-    is_in_brackets = tree[item.previous].label & OPENING_BRACKET
-    is_set_off = tree[item.previous].label & COMMA and phrases == 2 and not is_one_word(tree, node)
-    return bool(is_in_brackets or is_set_off)
+    if tree[item.previous].label & OPENING_BRACKET:
+        return True
+    follows_name = item.previous == parent.first_child + 1 and tokens[name.end - 1].label & NAME
+    is_last = parent.last_child - node <= 1 and not tree[item.next].label & (NP | CONJUNCTION)
+    is_set_off = follows_name and is_last and tree[item.previous].label & COMMA
+    return bool(is_set_off and not is_one_word(tree, node))  # not "Paris, Texas"
 
 
 @rule
@@ -176,12 +176,19 @@ def _is_left_out(tree: Tree, predicate: Predicate, dependent: int) -> bool:
     if item.aside == dependent:
         return True
     if item.label & CONJUNCTION:
-        return not item.word & words.NOR
+        is_at_edge = item.start < tree[predicate.verb].start or item.parent <= predicate.clause
+        return is_at_edge and not item.word & words.NOR
     if item.label & (ADVP | RB | IN) and is_one_word(tree, dependent):
         is_connective = item.word & words.CONNECTIVE and item.start < tree[predicate.verb].start
-        is_not_only = item.word & words.NEGATION and tree[item.next].first_word & words.ONLY
-        is_not_only |= item.word & words.ONLY and tree[item.previous].word & words.NEGATION
+        is_not_only = _are_not_only(tree, dependent) or _are_not_only(tree, item.previous)
         return bool(is_connective or (is_not_only and not predicate.is_negated))
     if item.label & (SENTENCE | SBARQ):  # a further main clause
         return tree[item.clause].superordinate == clause.superordinate
     return item.label & PUNCTUATION != 0 and item.parent < predicate.clause and item.next == 0
+
+
+@rule
+def _are_not_only(tree: Tree, first: int) -> bool:
+    second = tree[first].next
+    is_only = tree[second].word & words.ONLY and is_one_word(tree, second)
+    return bool(tree[first].word & words.NEGATION and is_only)

@@ -35,11 +35,14 @@ ONLY = _words("only just merely")  # "not only" negates nothing
 BUT = _words("but yet")
 OR = _words("or")
 NOR = _words("nor neither")
+INSTEAD = _words("rather instead")
 BY = _words("by")
 FOR = _words("for")
+AS = _words("as")
 IT = _words("it")
 WHETHER = _words("whether if")
 RELATIVE_PRONOUN = _words("who whom which that")
+THAT = _words("that")
 WHO = _words("who whom")
 WHAT = _words("what whatever")
 QUESTION_MARK = _words("? ?? ??? ?! !? ????")
@@ -53,13 +56,15 @@ ANY = _words(
     """any anyone anybody anything no none nobody nothing whoever whatever whichever every each
     everyone everybody"""
 )
+NO = _words("no none nobody nothing neither")
 INDEFINITE = _words("a an someone somebody something")
 # "The day we met" lacks an adverbial, and "the man we met" an object.
 ADVERBIAL_NOUN = _words(
     """time times day days night week month year years moment minute instant morning evening way
     ways reason reasons place places extent"""
 )
-FACT = _words("fact")
+# "The fact that it leaks" and "sorry that it leaks" say that it does.
+FACT = _words("fact aware disappointed glad happy pleased proud sad sorry surprised upset")
 
 # Verbs whose subject is the `speaker` of their complement.
 SAYING = _verbs(
@@ -93,7 +98,9 @@ OBJECT_CONTROL = _verbs(
     teach tell urge"""
 )
 # These pass on their subject in spite of an object: "She promised him to stay".
-SUBJECT_CONTROL = _verbs("promise owe spend waste")
+SUBJECT_CONTROL = _verbs("promise owe spend take use waste")
+# After these prepositions, the object acts: "kept him from leaving", but "played a part in winning".
+PREPOSITION_OF_OBJECT = _words("as for from of")
 # These do not say who is to act: "She suggested leaving".
 NO_CONTROL = _verbs(
     """advise advocate allow discuss enable encourage entail facilitate forbid include involve mean
@@ -111,11 +118,15 @@ TOUGH_ADJECTIVE = _words(
 LINKING = _verbs("be become remain seem")
 # The second of two noun phrases after these describes the first: "They named him captain".
 NAMING = _verbs("appoint call consider declare deem dub elect label name rename term")
-# These seldom take an object, so they share none: "She came and fixed the tap".
+# These take no object, and so have no passive.
 INTRANSITIVE = _verbs(
-    """agree appear arise arrive become begin belong collapse come cry decline depart die disappear
-    emerge exist fail fall go grow happen hurry laugh lie listen live look occur pause remain return
-    rise run sit sleep smile stand stay stop talk travel try turn wait wake walk work"""
+    """appear arise arrive become belong come depart die disappear emerge exist fall go happen laugh
+    lie listen live look occur remain rise sit sleep smile stay talk wait"""
+)
+# Nor do these share the object of the next verb: "She turned and shut the door".
+OFTEN_INTRANSITIVE = INTRANSITIVE | _verbs(
+    """agree begin collapse cry decline fail grow hurry nod pause return run stand stop travel try
+    turn wake walk work"""
 )
 # These take a recipient as well as an object.
 GIVING = _verbs(
