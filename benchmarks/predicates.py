@@ -67,7 +67,11 @@ def _by_verb(batch: Batch) -> dict[int, Row]:
     """Each predicate by its token in the batch, with its clause's kind and its arguments by role."""
     return {
         start + predicate["token"]: predicate
-        | {"kind": None if predicate["clause"] is None else sentence["clauses"][predicate["clause"]]["kind"]}
+        | {
+            "kind": None
+            if predicate["clause"] is None
+            else sentence["clauses"][predicate["clause"]]["kind"]
+        }
         | {"roles": {argument["role"]: argument for argument in predicate["arguments"]}}
         for start, sentence in zip(batch.offsets.tolist(), rows_of(batch), strict=False)
         for predicate in sentence["predicates"]
@@ -114,8 +118,10 @@ def against_traces(documents: list[tuple[Batch, Batch]]) -> None:
                         counts[group, setup, "right"] += is_right
                     is_spelled_out = not reference["roles"].get(role, {}).get("understood", True)
                     is_candidate = (verb, role) in traced or not is_spelled_out
-                    counts[group, setup, "filled"] += bool(ours) and is_candidate and (
-                        ours["understood"] or (verb, role) in traced
+                    counts[group, setup, "filled"] += (
+                        bool(ours)
+                        and is_candidate
+                        and (ours["understood"] or (verb, role) in traced)
                     )
     header("understood, on masc/dev", "read from", "traces", "precision", "recall")
     for group, setup in sorted({key[:2] for key in counts}):

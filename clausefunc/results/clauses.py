@@ -15,7 +15,7 @@ from clausefunc.syntax.batch import Batch, Forest, Spans
 from clausefunc.syntax.grammar.analysis import Analysis
 from clausefunc.syntax.grammar.categories import SBARQ
 from clausefunc.syntax.grammar.passages import Writer
-from clausefunc.syntax.grammar.tree import Kind, names_of
+from clausefunc.syntax.grammar.tree import Kind, field, names_of
 from clausefunc.syntax.labels import tag_of, tags_in
 from clausefunc.syntax.links import enclosing, link
 
@@ -30,7 +30,7 @@ class ClauseIndex(NamedTuple):
     of_token: Ints
     core: Ints  # these three are empty where a model gave only brackets
     node: Ints  # of the forest, with the row's span
-    of_item: Ints
+    of_node: Ints
 
 
 def index_clauses(batch: Batch, analysis: Analysis) -> ClauseIndex:
@@ -49,7 +49,7 @@ def index_clauses(batch: Batch, analysis: Analysis) -> ClauseIndex:
     row_of_core[core] = np.arange(len(core))
     of_item = row_of_core[tree["clause"]]
     confidence = analysis.confidence[spanned]
-    spans = Spans(tree["start"][spanned], tree["end"][spanned], confidence)
+    spans = Spans(field(tree, "start", spanned), field(tree, "end", spanned), confidence)
     node = analysis.node_of_item[np.where(is_fragment, cores["first_child"], spanned)]
     return ClauseIndex(
         spans,
@@ -59,7 +59,7 @@ def index_clauses(batch: Batch, analysis: Analysis) -> ClauseIndex:
         of_item[analysis.item_of_token],
         core,
         node,
-        of_item,
+        of_item[analysis.item_of_node],
     )
 
 
@@ -143,7 +143,8 @@ def _grammar_columns(
 
 def _adverbials(index: ClauseIndex, analysis: Analysis, writer: Writer) -> pa.ListArray:
     found = analysis.tree[np.flatnonzero(analysis.tree["modifies"])]
-    row = index.of_item[found["modifies"]]
+    by_item = np.argsort(index.core)
+    row = by_item[np.searchsorted(index.core, found["modifies"], sorter=by_item)]
     found = found[np.lexsort((found["start"], row))]
     columns = {
         "function": tag_of(found["tags"], "form_function").strings(),

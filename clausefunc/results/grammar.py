@@ -43,14 +43,15 @@ class GrammarColumns:
         batch, index = self._batch, self._index
         if batch.clauses is not None:
             return np.full(len(batch.trees), -1)
-        rows = index.of_item[self._analysis.item_of_node]
+        rows = index.of_node
         return np.where(rows < 0, -1, rows - index.offsets[batch.sentence_of[batch.trees.start]])
 
     def predicates(self) -> pa.ListArray:
-        batch = self._batch
+        batch, index = self._batch, self._index
         if batch.fuller_forest is None:
             analysis = self._analysis
         else:
+            vars(self).pop("_analysis", None)  # two at once would double the memory
             batch = replace(batch, forest=mended_forest(batch.fuller_forest, self._tokens))
             analysis = analyse(batch, link(batch), self._tokens)
-        return predicate_rows(batch, analysis, self._index, self._lemmas, self._writer)
+        return predicate_rows(batch, analysis, index, self._lemmas, self._writer)

@@ -12,7 +12,16 @@ from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.grammar.analysis import Analysis, find_predicates
 from clausefunc.syntax.grammar.passages import Writer
-from clausefunc.syntax.grammar.tree import Aspect, Mood, Relation, Role, Table, Tense, names_of
+from clausefunc.syntax.grammar.tree import (
+    Aspect,
+    Mood,
+    Relation,
+    Role,
+    Table,
+    Tense,
+    field,
+    names_of,
+)
 from clausefunc.syntax.labels import tag_of
 
 _ROLES_WITH_A_COLUMN = (Role.SUBJECT, Role.OBJECT, Role.RECIPIENT, Role.COMPLEMENT, Role.AGENT)
@@ -48,7 +57,7 @@ def predicate_rows(
     passage_by_role = np.zeros((len(Role) + 1, len(predicates)), np.int64)
     passage_by_role[role, predicate] = passage
 
-    verb, modal = tree["start"][predicates["verb"]], predicates["modal"]
+    verb, modal = field(tree, "start", predicates["verb"]), predicates["modal"]
     cores, sentence, offsets = (
         tree[predicates["clause"]],
         batch.sentence_of[verb],

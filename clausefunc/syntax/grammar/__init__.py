@@ -20,6 +20,7 @@
     repairs       a parser's common slips, mended beforehand
     layout        from a batch to the tables of `tree`
     analysis      runs the rules, in the order above
+    compiling     makes machine code of them
     passages      from their lists of tokens to text
 
 Rules are plain functions over numbers, which Numba compiles again whenever a file here changes.

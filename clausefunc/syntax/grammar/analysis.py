@@ -1,14 +1,10 @@
 """Running the grammar on a batch."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, NamedTuple
-from zlib import crc32
+from typing import NamedTuple
 
 import numpy as np
 
 from clausefunc.arrays import Floats, Ints
-from clausefunc.kernels import kernel
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.grammar import (
     arguments,
@@ -24,6 +20,7 @@ from clausefunc.syntax.grammar import (
     wording,
 )
 from clausefunc.syntax.grammar.categories import CLAUSE, CONJUNCTION, RRC, UCP, VERB, VP
+from clausefunc.syntax.grammar.compiling import kernel_of, rule
 from clausefunc.syntax.grammar.layout import Layout, lay_out, plan_layout
 from clausefunc.syntax.grammar.tree import (
     Item,
@@ -34,8 +31,8 @@ from clausefunc.syntax.grammar.tree import (
     Table,
     Tokens,
     Tree,
+    new_list,
     new_table,
-    rule,
 )
 from clausefunc.syntax.links import Links
 
@@ -109,7 +106,7 @@ def _find_clauses(layout: Layout, tokens: Tokens, tree: Tree) -> None:
 def _find_predicates(
     tree: Tree, tokens: Tokens, candidates: Ints, predicates: Predicates
 ) -> tuple[int, Ints, Ints, Ints]:
-    dependents = [[0]]  # by predicate
+    dependents = [new_list()]  # by predicate
     for verb in candidates:
         if verbs.is_predicate(tree, verb):
             number = len(dependents)
@@ -125,14 +122,15 @@ def _find_predicates(
     for number in numbers:
         control.find_understood_subject(tree, predicates, number)
     wording.mark_asides(tree, tokens)
-    draft, entries = wording.Draft([0][:0], [0, 0]), [0][:0]
+    draft, entries = wording.Draft(new_list(), [0, 0]), new_list()
     for number in numbers:
         assertion.find_assertion(tree, tokens, predicates, number)
         _write_predicate(tree, tokens, predicates[number], dependents[number], draft)
         for role, item in _arguments_of(tree, predicates[number], dependents[number]):
             wording.write_argument(tree, tokens, item, draft)
             is_understood = _is_understood(tree, item, dependents[number])
-            for value in (number - 1, role, item, int(is_understood), wording.end_passage(draft)):
+            passage = wording.end_passage(draft)
+            for value in (number - 1, role, item, 1 if is_understood else 0, passage):
                 entries.append(value)
     return len(dependents), np.array(entries), np.array(draft.tokens), np.array(draft.offsets)
 
@@ -175,7 +173,7 @@ def _arguments_of(tree: Tree, predicate: Predicate, dependents: list[int]) -> li
         (Role.COMPLEMENT.value, predicate.complement),
         (Role.AGENT.value, predicate.agent),
     )
-    found = [(role, item) for role, item in roles if item]
+    found = [(role, np.int64(item)) for role, item in roles if item]
     for dependent in dependents:
         is_negation = inflection.is_negation(tree, dependent)
         if arguments.is_adverbial(tree, predicate, dependent) and not is_negation:
@@ -187,26 +185,9 @@ def _arguments_of(tree: Tree, predicate: Predicate, dependents: list[int]) -> li
 def _is_understood(tree: Tree, argument: int, dependents: list[int]) -> bool:
     """It is neither one of the predicate's dependents nor, like an agent, the child of one."""
     for dependent in dependents:
-        if dependent in (argument, tree[argument].parent):
+        if argument == dependent or tree[argument].parent == dependent:
             return tree[argument].antecedent != 0
     return True
 
 
-def _kernels() -> tuple[Callable[..., Any], Callable[..., Any]]:
-    """Numba's cache notices a change to a kernel's own file or closure, but not to what it calls.
-
-    So these close over a checksum of all the grammar's files.
-    """
-    checksum = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
-
-    def clause_kernel(layout: Layout, tokens: Tokens, tree: Tree) -> None:
-        if checksum >= 0:
-            _find_clauses(layout, tokens, tree)
-
-    def predicate_kernel(tree: Tree, tokens: Tokens, verbs: Ints, predicates: Predicates) -> Any:
-        return _find_predicates(tree, tokens, verbs, predicates) if checksum >= 0 else None
-
-    return kernel(clause_kernel), kernel(predicate_kernel)
-
-
-_clause_kernel, _predicate_kernel = _kernels()
+_clause_kernel, _predicate_kernel = kernel_of(_find_clauses), kernel_of(_find_predicates)

@@ -15,7 +15,6 @@ from clausefunc.syntax.grammar.categories import (
     NOUN,
     NP,
     PARTICLE,
-    PAUSE,
     PP,
     PRD,
     RB,
@@ -30,6 +29,7 @@ from clausefunc.syntax.grammar.categories import (
     WHNP,
     S,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Kind,
     Predicate,
@@ -37,7 +37,6 @@ from clausefunc.syntax.grammar.tree import (
     Tree,
     child_tagged,
     child_with,
-    rule,
 )
 
 

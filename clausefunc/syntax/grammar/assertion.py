@@ -6,9 +6,9 @@ If it rains, we will stay.      "rains" is not; "stay" is, with its modal and on
 
 from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
-    COMMA,
     ADJP,
     CLOSING_QUOTE,
+    COMMA,
     NP,
     OPENING_QUOTE,
     PP,
@@ -19,6 +19,7 @@ from clausefunc.syntax.grammar.categories import (
     TPC,
     WH_PHRASE,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Kind,
     Mood,
@@ -28,7 +29,6 @@ from clausefunc.syntax.grammar.tree import (
     Tense,
     Tokens,
     Tree,
-    rule,
 )
 
 

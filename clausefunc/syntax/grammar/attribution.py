@@ -18,7 +18,8 @@ from clausefunc.syntax.grammar.categories import (
     SENTENCE,
     VP,
 )
-from clausefunc.syntax.grammar.tree import Kind, Tree, children, rule
+from clausefunc.syntax.grammar.compiling import rule
+from clausefunc.syntax.grammar.tree import Kind, Tree, children
 
 
 @rule
@@ -49,11 +50,15 @@ def _is_bare_attribution(tree: Tree, core: int) -> bool:
         return False
     if tree[clause.parent].label & SBAR:  # "as the firm said"
         return False
-    for node in (core, verb.parent):
-        for child in children(tree, node):
-            if tree[child].label & CLAUSE and not tree[child].tags & ADVERBIAL_TAGS:
-                return False
-    return True
+    return not (_holds_complement(tree, core) or _holds_complement(tree, verb.parent))
+
+
+@rule
+def _holds_complement(tree: Tree, node: int) -> bool:
+    for child in children(tree, node):
+        if tree[child].label & CLAUSE and not tree[child].tags & ADVERBIAL_TAGS:
+            return True
+    return False
 
 
 @rule

@@ -19,7 +19,6 @@ from clausefunc.syntax.grammar.categories import (
     NP,
     PAUSE,
     PP,
-    WHPP,
     PRD,
     PRN,
     RB,
@@ -40,9 +39,11 @@ from clausefunc.syntax.grammar.categories import (
     WH_PHRASE,
     WH_WORD,
     WHNP,
+    WHPP,
     S,
 )
-from clausefunc.syntax.grammar.tree import Kind, Tree, child_tagged, child_with, children, rule
+from clausefunc.syntax.grammar.compiling import rule
+from clausefunc.syntax.grammar.tree import Kind, Tree, child_tagged, child_with, children
 
 _MARKER = WH_PHRASE | WH_WORD | IN | TO | DT | RB | NN | VBG | VBN
 

@@ -10,6 +10,7 @@ The verbs and adjectives that go against these defaults are listed in `words`.
 
 from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import ADJP, CLR, PP, PRD, SBJ, TO, VBG
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Kind,
     Mood,
@@ -18,7 +19,6 @@ from clausefunc.syntax.grammar.tree import (
     Relation,
     Tree,
     is_one_word,
-    rule,
 )
 
 _SAME_SUBJECT = -1  # as the governor's, which may be understood in its turn

@@ -21,7 +21,8 @@ from clausefunc.syntax.grammar.categories import (
     VP,
     S,
 )
-from clausefunc.syntax.grammar.tree import Tree, children, rule
+from clausefunc.syntax.grammar.compiling import rule
+from clausefunc.syntax.grammar.tree import Tree, children
 
 SEPARATOR = -1
 
@@ -80,7 +81,7 @@ def number_conjuncts(tree: Tree, node: int) -> None:
 def _can_head_conjunct(tree: Tree, child: int, separator: int) -> bool:
     label = tree[child].label
     if label & CLAUSE:
-        is_joined = tree[child].top not in (0, child)
+        is_joined = tree[child].top != 0 and tree[child].top != child
         is_among_verbs = label & S and tree[tree[child].parent].is_core
         return is_joined or bool(is_among_verbs and tree[separator].label & CONJUNCTION)
     return label & (VP | VERB) != 0 and not tree[child].is_auxiliary

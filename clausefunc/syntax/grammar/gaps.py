@@ -20,6 +20,7 @@ from clausefunc.syntax.grammar.categories import (
     WHADJP,
     WHNP,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Kind,
     Mood,
@@ -28,7 +29,6 @@ from clausefunc.syntax.grammar.tree import (
     Tree,
     child_with,
     is_one_word,
-    rule,
 )
 
 
@@ -74,7 +74,11 @@ def fill_gap(tree: Tree, predicates: Predicates, number: int) -> None:
         return
     is_infinitive = tree[predicate.first_verb].label & TO
     is_copular_question = predicate.mood == Mood.QUESTION and tree[predicate.complement].label & NP
-    if not predicate.subject and is_copular_question and tree[filler].word & (words.WHAT | words.WHO):
+    if (
+        not predicate.subject
+        and is_copular_question
+        and tree[filler].word & (words.WHAT | words.WHO)
+    ):
         predicate.subject, predicate.complement = predicate.complement, filler  # "What is a tort?"
     elif not predicate.subject and not is_infinitive:
         predicate.subject = filler
@@ -110,7 +114,8 @@ def _fill_deepest(tree: Tree, predicates: Predicates, number: int, filler: int) 
             break
         number = inner
         first_verb = tree[predicates[inner].first_verb]
-        if first_verb.label & TENSED and predicates[inner].subject in (0, filler):
+        has_other_subject = predicates[inner].subject and predicates[inner].subject != filler
+        if first_verb.label & TENSED and not has_other_subject:
             predicates[inner].subject = filler  # "the man that we think _ left"
             return first_verb.start - 1
     if verb.word & words.LINKING or tree[filler].label & WHADJP:

@@ -4,19 +4,18 @@ from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
     ADVP,
     CLOSING,
-    MD,
     CONJUNCTION,
+    MD,
     NP,
     PRD,
     RB,
-    S,
     SBAR,
     SBARQ,
     SQ,
     STOP,
-    TPC,
     TENSED,
     TO,
+    TPC,
     VB,
     VBD,
     VBG,
@@ -24,7 +23,9 @@ from clausefunc.syntax.grammar.categories import (
     VBP,
     VBZ,
     WHNP,
+    S,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Aspect,
     Kind,
@@ -34,7 +35,6 @@ from clausefunc.syntax.grammar.tree import (
     Tokens,
     Tree,
     is_one_word,
-    rule,
 )
 
 

@@ -10,8 +10,9 @@ from clausefunc.arrow import factorise
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.grammar.categories import BIT_OF_LABEL, PUNCTUATION, VERB
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.markers import NUMBER_OF_WORD
-from clausefunc.syntax.grammar.tree import Table, Token, Tokens, Tree, new_table, rule
+from clausefunc.syntax.grammar.tree import Table, Token, Tokens, Tree, new_table
 from clausefunc.syntax.grammar.words import CLASSES_OF_VERB, CLASSES_OF_WORD
 from clausefunc.syntax.heads import find_heads
 from clausefunc.syntax.lemmas import lemma

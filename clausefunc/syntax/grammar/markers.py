@@ -26,7 +26,8 @@ from clausefunc.syntax.grammar.categories import (
     VERB,
     VP,
 )
-from clausefunc.syntax.grammar.tree import Kind, Relation, Tokens, Tree, child_with, rule
+from clausefunc.syntax.grammar.compiling import rule
+from clausefunc.syntax.grammar.tree import Kind, Relation, Tokens, Tree, child_with
 
 # These make a clause adverbial, whatever its tags. A word in brackets may be left out.
 _SUBORDINATORS = {

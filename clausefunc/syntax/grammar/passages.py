@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from clausefunc.arrays import Bytes, Ints, Mask, offsets_of, ranges
 from clausefunc.arrow import string_buffers, substrings
-from clausefunc.kernels import kernel
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.grammar.categories import (
     CLOSING,
@@ -22,7 +21,8 @@ from clausefunc.syntax.grammar.categories import (
     QUOTE,
     STOP,
 )
-from clausefunc.syntax.grammar.tree import Table, rule
+from clausefunc.syntax.grammar.compiling import kernel_of, rule
+from clausefunc.syntax.grammar.tree import Table
 
 
 class Passages(NamedTuple):
@@ -43,7 +43,7 @@ class Writer:
         """A passage that `is_whole` keeps its final stop, and a lone quotation mark inside it."""
         is_kept, is_spaced = np.ones((2, len(tokens)), np.bool_)
         partner = np.empty(len(tokens), np.int64)
-        _tidy(
+        _tidy_kernel(
             self._labels, self._is_spaced, tokens, offsets, is_whole, partner, is_kept, is_spaced
         )
         return Passages(tokens[is_kept], offsets_of(is_kept)[offsets], is_spaced[is_kept])
@@ -65,7 +65,7 @@ class Writer:
         return self.write(Passages(tokens, offsets, is_spaced), is_filled)
 
 
-@kernel
+@rule
 def _tidy(
     labels: Ints,
     was_spaced: Mask,
@@ -148,3 +148,6 @@ def _needs_space(labels: Ints, was_spaced: Mask, before: int, token: int) -> boo
     # A clitic stays one: "the man who's here" gives "the man's here".
     is_clitic = token and not was_spaced[token] and not labels[token - 1] & (PUNCTUATION | HYPHEN)
     return not is_clitic
+
+
+_tidy_kernel = kernel_of(_tidy)

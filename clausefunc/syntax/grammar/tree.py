@@ -5,21 +5,20 @@ An *item* is a phrase or a token, and is known by its row. Row 0 is blank and st
 each the parent of its tree. Parents come before their children, and siblings lie side by side.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from clausefunc.arrays import Ints
 from clausefunc.symbols import Symbols
+from clausefunc.syntax.grammar.compiling import rule
 
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
-Bits = int  # a set from `categories` or `words`
+Bits = Annotated[int, "64 bits"]  # a set from `categories` or `words`; other numbers have 32
 
 
 class Kind(IntEnum):
@@ -174,7 +173,9 @@ Predicates = Sequence[Predicate]
 
 
 def _layout(row: type) -> np.dtype[Any]:
-    fields = list(row.__annotations__.items())
+    types = {Bits: np.int64, int: np.int32, bool: np.bool_}
+    fields = [(name, types[kind]) for name, kind in row.__annotations__.items()]
+    fields.sort(key=lambda field: -np.dtype(field[1]).itemsize)  # which needs no padding
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
@@ -184,6 +185,10 @@ _LAYOUTS = {row: _layout(row) for row in (Token, Item, Predicate)}
 def new_table(row: type, size: int) -> Table:
     """Zeroed records with the fields of a class above."""
     return np.zeros(size, _LAYOUTS[row])
+
+
+def field(table: Table, name: str, rows: Ints) -> Ints:
+    return table[name][rows].astype(np.int64)
 
 
 def names_of(kind: type[IntEnum], values: Ints) -> pa.StringArray:
@@ -196,9 +201,10 @@ def _names(kind: type[IntEnum]) -> list[str]:
     return ["", *(member.name.lower().replace("_", " ") for member in kind)]
 
 
-def rule(function: _Rule) -> _Rule:
-    """A function that is compiled as part of whichever kernel calls it."""
-    return cast(_Rule, register_jitable(function))
+@rule
+def new_list() -> list[int]:
+    """An empty list that Numba knows to hold 64-bit numbers."""
+    return [0][:0]
 
 
 @rule

@@ -31,8 +31,9 @@ from clausefunc.syntax.grammar.categories import (
     VP,
     WHNP,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.coordination import first_conjunct, goes_with
-from clausefunc.syntax.grammar.tree import Predicate, Tree, child_with, children, rule
+from clausefunc.syntax.grammar.tree import Predicate, Tree, child_with, children, new_list
 
 
 @rule
@@ -67,8 +68,8 @@ def _stands_for_another(tree: Tree, verb: int) -> bool:
 @rule
 def dependents_of(tree: Tree, predicate: Predicate) -> list[int]:
     """In the order of the text, with the verb among them."""
-    found = [predicate.verb]
-    node = predicate.verb
+    found, node = new_list(), predicate.verb
+    found.append(node)
     is_later_conjunct = follows_but = lost_auxiliary = False
     while _is_on_the_way_up(tree, node, predicate.clause):
         parent = tree[node].parent

@@ -31,6 +31,7 @@ from clausefunc.syntax.grammar.categories import (
     WH_PHRASE,
     WHPP,
 )
+from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import (
     Kind,
     Predicate,
@@ -38,9 +39,7 @@ from clausefunc.syntax.grammar.tree import (
     Tokens,
     Tree,
     child_with,
-    children,
     is_one_word,
-    rule,
 )
 
 

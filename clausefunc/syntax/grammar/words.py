@@ -99,7 +99,7 @@ OBJECT_CONTROL = _verbs(
 )
 # These pass on their subject in spite of an object: "She promised him to stay".
 SUBJECT_CONTROL = _verbs("promise owe spend take use waste")
-# After these prepositions, the object acts: "kept him from leaving", but "played a part in winning".
+# After these, the object acts: "kept him from leaving", unlike "played a part in winning".
 PREPOSITION_OF_OBJECT = _words("as for from of")
 # These do not say who is to act: "She suggested leaving".
 NO_CONTROL = _verbs(
