@@ -1,23 +1,22 @@
-"""Predicates against Universal Dependencies and MASC's traces, their confidence, and their cost.
+"""Predicates against Universal Dependencies and MASC's traces, and their confidence.
 
-python -m benchmarks.predicates --shared DIR [--model NAME]
-
-DIR holds data/ud/, data/masc/ and tools/score_predicates.py.
+Needs ud/ in the data folder, and tools/score_predicates.py beside that.
 """
 
-import argparse
 import runpy
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import batch_of, header, row
+from benchmarks.harness import Bench, header, row
+from clausefunc.reading.blocks import Parsed, ReadOptions
+from clausefunc.reading.files import read
+from clausefunc.reading.paths import find_files
 from clausefunc.results.rows import sentence_rows
 from clausefunc.storage import Storage
 from clausefunc.syntax.batch import Batch
@@ -30,15 +29,25 @@ Row = dict[str, Any]
 _MEASURES = ("predicates", "subject", "object", "passive", "negated", "lemma")
 
 
+def run(bench: Bench) -> None:
+    pipeline = Pipeline.load(bench.models, Storage())
+    against_dependencies(bench.data, pipeline)
+    parts = read(find_files([str(bench.data / "masc/dev")], Storage()), ReadOptions(), Storage())
+    gold = [part.batch for part in parts if isinstance(part, Parsed)]
+    pairs = [(batch, pipeline.tag(Batch.of_tokens(batch.words, batch.offsets))) for batch in gold]
+    against_traces(pairs)
+    calibration(pairs)
+
+
 def rows_of(batch: Batch) -> list[Row]:
     return sentence_rows(batch, np.arange(len(batch)), "", ("clauses", "predicates")).to_pylist()
 
 
-def against_dependencies(shared: Path, pipeline: Pipeline) -> None:
-    scorer = runpy.run_path(str(shared / "tools/score_predicates.py"))
+def against_dependencies(data: Path, pipeline: Pipeline) -> None:
+    scorer = runpy.run_path(str(data.parent / "tools/score_predicates.py"))
     header("F", *_MEASURES, "subject, without those that UD does not annotate")
     for name in ("gum-dev", "ewt-dev"):
-        gold = scorer["read_conllu"]((shared / f"data/ud/{name}.conllu").read_text("utf-8"))
+        gold = scorer["read_conllu"]((data / f"ud/{name}.conllu").read_text("utf-8"))
         parsed = pipeline.tag(Batch.of_lists([[line[1] for line in lines] for lines in gold]))
         found = [sentence["predicates"] for sentence in rows_of(parsed)]
         scores = scorer["score"](gold, found)
@@ -64,18 +73,15 @@ def _has_no_subject_by_convention(lines: list[list[str]], verb: int) -> bool:
 
 
 def _by_verb(batch: Batch) -> dict[int, Row]:
-    """Each predicate by its token in the batch, with its clause's kind and its arguments by role."""
-    return {
-        start + predicate["token"]: predicate
-        | {
-            "kind": None
-            if predicate["clause"] is None
-            else sentence["clauses"][predicate["clause"]]["kind"]
-        }
-        | {"roles": {argument["role"]: argument for argument in predicate["arguments"]}}
-        for start, sentence in zip(batch.offsets.tolist(), rows_of(batch), strict=False)
-        for predicate in sentence["predicates"]
-    }
+    """Each predicate by its token in the batch, with its clause's kind and its roles."""
+    found = {}
+    for start, sentence in zip(batch.offsets.tolist(), rows_of(batch), strict=False):
+        kinds = {clause["clause"]: clause["kind"] for clause in sentence["clauses"]}
+        for predicate in sentence["predicates"]:
+            predicate["kind"] = kinds.get(predicate["clause"])
+            predicate["roles"] = {argument["role"]: argument for argument in predicate["arguments"]}
+            found[start + predicate["token"]] = predicate
+    return found
 
 
 def _traced(gold: Batch) -> Iterator[tuple[int, str]]:
@@ -97,42 +103,40 @@ def _start(predicate: Row | None, role: str) -> int | None:
 def against_traces(documents: list[tuple[Batch, Batch]]) -> None:
     """An argument is right if it starts where the trace's antecedent does.
 
-    One that is filled in where the treebank gives no index counts as wrong. Reduced relatives are
-    left out, since they have no trace.
+    Precision counts against it those that are filled in where the treebank gives no index.
+    The subjects of reduced relatives are left out, since they have no trace.
     """
     counts = Counter[tuple[str, str, str]]()
     for gold, parsed in documents:
         wanted, traced = _by_verb(gold), set(_traced(gold))
         for setup, batch in (("gold trees", replace(gold, tree_source=None)), ("parser", parsed)):
             found = _by_verb(batch)
-            for verb, reference in wanted.items():
-                for role in ("subject", "object"):
-                    is_reduced = reference["kind"] == "relative" and not reference["finite"]
-                    if role == "subject" and is_reduced:
-                        continue
-                    group = "objects" if role == "object" else _subject_group(reference)
-                    ours = found.get(verb, {"roles": {}})["roles"].get(role, {})
-                    if (verb, role) in traced:
-                        counts[group, setup, "traced"] += 1
-                        is_right = ours.get("token_start", -1) == _start(reference, role)
-                        counts[group, setup, "right"] += is_right
-                    is_spelled_out = not reference["roles"].get(role, {}).get("understood", True)
-                    is_candidate = (verb, role) in traced or not is_spelled_out
-                    counts[group, setup, "filled"] += (
-                        bool(ours)
-                        and is_candidate
-                        and (ours["understood"] or (verb, role) in traced)
-                    )
-    header("understood, on masc/dev", "read from", "traces", "precision", "recall")
-    for group, setup in sorted({key[:2] for key in counts}):
-        traces, right, filled = (counts[group, setup, n] for n in ("traced", "right", "filled"))
-        row(group, setup, traces, f"{100 * right / filled:.1f}", f"{100 * right / traces:.1f}")
+            for (verb, reference), role in product(wanted.items(), ("subject", "object")):
+                group, right = _group(reference, role), reference["roles"].get(role)
+                ours = found.get(verb, {"roles": {}})["roles"].get(role)
+                if (verb, role) in traced and right:
+                    counts[group, setup, "traced"] += 1
+                    if ours:
+                        is_right = ours["token_start"] == right["token_start"]
+                        counts[group, setup, "right" if is_right else "wrong"] += 1
+                elif ours and ours["understood"] and (not right or right["understood"]):
+                    counts[group, setup, "without index"] += 1
+    outcomes = ("right", "wrong", "without index")
+    header("understood, on masc/dev", "read from", "traces", *outcomes, "precision", "recall")
+    for group, setup in sorted({key[:2] for key in counts if key[0]}):
+        traces, right, *others = (counts[group, setup, name] for name in ("traced", *outcomes))
+        shares = right / (right + sum(others)), right / traces
+        row(group, setup, traces, right, *others, *(f"{100 * share:.1f}" for share in shares))
 
 
-def _subject_group(predicate: Row) -> str:
+def _group(predicate: Row, role: str) -> str:
+    if role == "object":
+        return "objects"
     if predicate["finite"]:
         return "subjects of finite verbs"
-    return f"subjects of non-finite {'adverbial' if predicate['kind'] == 'adverbial' else 'complement'}s"
+    return {"relative": "", "adverbial": "subjects of non-finite adverbials"}.get(
+        predicate["kind"], "subjects of non-finite complements"
+    )
 
 
 def calibration(documents: list[tuple[Batch, Batch]]) -> None:
@@ -153,35 +157,3 @@ def calibration(documents: list[tuple[Batch, Batch]]) -> None:
             row(f"{low} to {min(high, 1)}", int(band.sum()), stated, share)
             error += band.mean() * abs(stated - share)
     print(f"\nExpected calibration error: {error:.3f}")
-
-
-def cost(gold: list[Batch], pipeline: Pipeline) -> None:
-    seconds = Counter[str]()
-    for batch in gold:
-        started = time.process_time()
-        parsed = pipeline.tag(Batch.of_tokens(batch.words, batch.offsets))
-        seconds["parsing"] += time.process_time() - started
-        for column in ("clauses", "predicates"):
-            started = time.process_time()
-            sentence_rows(parsed, np.arange(len(parsed)), "", [column])
-            seconds[column] += time.process_time() - started
-    header("step", "microseconds a token")
-    for step, total in seconds.items():
-        row(step, 1e6 * total / sum(len(batch.words) for batch in gold))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True)
-    parser.add_argument("--model", action="append", default=[])
-    arguments = parser.parse_args()
-    pipeline = Pipeline.load(arguments.model, Storage())
-    against_dependencies(arguments.shared, pipeline)
-    gold = [batch_of(file) for file in sorted(arguments.shared.glob("data/masc/dev/*"))]
-    documents = [(b, pipeline.tag(Batch.of_tokens(b.words, b.offsets))) for b in gold]
-    against_traces(documents)
-    calibration(documents)
-
-
-if __name__ == "__main__":
-    main()

@@ -68,6 +68,14 @@ def test_the_verb_group_makes_one_row(verb_phrase, expected):
             f"scraped/VBD ,/, primed/VBD and/CC painted/VBD {IT}",
             ["we scraped it|-|asserted", "we primed it|-|asserted", "we painted it|-|asserted"],
         ),
+        (
+            "may/MD (VP (VP hide/VB) (CONJP but/CC not/RB) (VP flee/VB))",
+            ["we may hide|-|asserted", "we may not flee|negated|asserted"],
+        ),
+        (
+            "neither/CC (VP buy/VBP) nor/CC (VP sell/VBP)",
+            ["we neither buy|negated|asserted", "we neither sell|negated|asserted"],
+        ),
         ("(VP fled/VBD) or/CC (VP hid/VBD)", ["we fled|-|-", "we hid|-|-"]),
     ],
 )
@@ -81,6 +89,7 @@ def test_joined_verbs_share_only_what_is_theirs(verb_phrase, expected):
         (f"called/VBD (PRT off/RP) {IT}", "off|it|-|-|-"),
         (f"sent/VBD (NP them/PRP) {IT}", "-|it|them|-|-"),
         (f"sent/VBD {IT} (PP-DTV to/TO (NP them/PRP))", "-|it|them|-|-"),
+        (f"sold/VBD {IT} (PP-CLR to/TO (NP them/PRP))", "-|it|them|-|-"),
         (f"named/VBD {IT} (NP Rex/NNP)", "-|it|-|Rex|-"),
         ("made/VBD (S (NP-SBJ it/PRP) (ADJP-PRD easy/JJ))", "-|it|-|easy|-"),
         ("became/VBD (NP friends/NNS) (NP-TMP today/NN)", "-|-|-|friends|-"),
@@ -100,6 +109,9 @@ def test_roles(verb_phrase, expected):
         (f"hope/VBP (S (VP to/TO (VP try/VB {TO_SELL})))", "we"),
         (f"asked/VBD (NP them/PRP) {TO_SELL}", "them"),
         (f"promised/VBD (NP them/PRP) {TO_SELL}", "we"),
+        (f"promised/VBD (S (NP-SBJ them/PRP) (VP to/TO (VP sell/VB {IT})))", "we"),
+        (f"kept/VBD (NP them/PRP) (PP-CLR from/IN (S-NOM (VP selling/VBG {IT})))", "them"),
+        (f"played/VBD (NP a/DT part/NN) (PP-CLR in/IN (S-NOM (VP selling/VBG {IT})))", None),
         (f"were/VBD (VP told/VBN {TO_SELL})", "we"),
         (f"are/VBP (ADJP-PRD eager/JJ {TO_SELL})", "we"),
         (f"came/VBD (S-PRP (VP to/TO (VP sell/VB {IT})))", "we"),
@@ -189,6 +201,8 @@ def test_what_the_writer_asserts(verb_phrase, expected):
             "question|we|What|What did we see|-",
         ),
         ("(SBARQ (WHNP Who/WP) (SQ (VP left/VBD)) ?/.)", "question|Who|-|Who left|-"),
+        (f"(S \"/`` {WE} (VP won/VBD) ./. \"/'')", 'declarative|we|-|" we won "|-'),
+        (f"(S (NP Fine/JJ) ,/, but/CC (S {WE} (VP won/VBD)))", "declarative|we|-|we won|asserted"),
         (f"(S {WE} (VP won/VBD) ?/.)", "question|we|-|we won|-"),
         (
             "(S But/CC (ADVP however/RB) ,/, (NP-SBJ (NP Ann/NNP) ,/, (NP the/DT cook/NN) ,/,)"
@@ -232,6 +246,19 @@ def test_a_chain_of_traces_leads_through_a_silent_pronoun_to_its_noun():
         " (VP to/TO (VP buy/VB (NP *T*-1/-NONE-))))))"
     )
     assert table(found, "subject object") == ["-|a mill"]
+
+
+def test_a_silent_pronoun_without_a_noun_is_no_argument():
+    found = predicates(
+        "(S (NP-SBJ It/PRP) (VP is/VBZ (ADJP-PRD easy/JJ (SBAR (WHNP-1 0/-NONE-)"
+        " (S (NP-SBJ *PRO*/-NONE-) (VP to/TO (VP use/VB (NP *T*-1/-NONE-))))))))"
+    )
+    assert table(found[1:], "subject object") == ["-|-"]
+
+
+def test_deep_nesting_does_not_repeat_its_words_without_bound():
+    found = predicates(f"(S {WE} (VP say/VBP (SBAR " * 600 + LEAKS + ")))" * 600)
+    assert table(found[:: len(found) - 1], "subject statement") == ["we|-", "it|it leaks"]
 
 
 def doubting(tree, *doubtful):

@@ -27,8 +27,10 @@ from clausefunc.reading.blocks import (
 )
 from clausefunc.reading.limits import MAX_DEPTH
 from clausefunc.reading.trees import scanner
-from clausefunc.reading.trees.scanner import WRAPPERS, Column, Damage
+from clausefunc.reading.trees.characters import OPEN
+from clausefunc.reading.trees.scanner import Column, Damage
 from clausefunc.reading.trees.traces import Brackets, resolve_traces
+from clausefunc.reading.trees.units import WRAPPERS, find_units
 from clausefunc.symbols import Symbols
 from clausefunc.syntax.batch import Batch, Forest, TreeSource
 from clausefunc.syntax.labels import EMPTY_ELEMENT, PHRASES, split_label
@@ -78,8 +80,8 @@ def _last_tree(text: str, is_report: bool) -> int:
     """Where the line of the last tree begins, or the tree itself if it shares its line."""
     data = utf8(text.replace("\r", "\n"))
     # The very last unit may look as it does only because its label is cut short.
-    starts = scanner.find_units(data, is_report)[:-1, 0]
-    trees = starts[data[starts] == scanner.OPEN]
+    starts = find_units(data, is_report)[:-1, 0]
+    trees = starts[data[starts] == OPEN]
     before = data[: trees[-1] if len(trees) else 0].tobytes().decode()
     return len(before.rstrip(" \t")) if before.rstrip(" \t").endswith("\n") else len(before)
 
@@ -89,12 +91,12 @@ def parse(blocks: Sequence[Block], options: ReadOptions) -> Parsed:
     is_report = blocks[0].syntax == TREES_IN_REPORT
     units = np.concatenate(
         [
-            scanner.find_units(joined.data[start:end], is_report) + start
+            find_units(joined.data[start:end], is_report) + start
             for start, end in zip(joined.offsets[:-1], joined.offsets[1:], strict=True)
         ]
     )
     line = np.empty(len(joined.data), np.uint8)
-    table = np.empty((np.count_nonzero(joined.data == scanner.OPEN), len(Column)), np.int64)
+    table = np.empty((np.count_nonzero(joined.data == OPEN), len(Column)), np.int64)
     results = np.empty((len(units), 4), np.int64)
     scanner.parse(joined.data, units, line, table, results)
     damage, damage_at, byte_totals, bracket_totals = results.T

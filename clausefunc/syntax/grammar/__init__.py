@@ -16,6 +16,7 @@
     control       the subjects of infinitives and participles
     assertion     whether the writer states a predicate, and if not, who does
     wording       the words of an argument and of a statement
+    output        the texts and the list of arguments that a row gets
 
     repairs       a parser's common slips, mended beforehand
     layout        from a batch to the tables of `tree`

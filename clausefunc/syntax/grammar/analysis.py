@@ -16,18 +16,19 @@ from clausefunc.syntax.grammar import (
     gaps,
     inflection,
     markers,
+    output,
     verbs,
     wording,
 )
-from clausefunc.syntax.grammar.categories import CLAUSE, CONJUNCTION, RRC, UCP, VERB, VP
+from clausefunc.syntax.grammar.categories import CLAUSE, RRC, UCP, VERB, VP
 from clausefunc.syntax.grammar.compiling import kernel_of, rule
 from clausefunc.syntax.grammar.layout import Layout, lay_out, plan_layout
+from clausefunc.syntax.grammar.output import Arguments
 from clausefunc.syntax.grammar.tree import (
     Item,
     Kind,
     Predicate,
     Predicates,
-    Role,
     Table,
     Tokens,
     Tree,
@@ -46,16 +47,6 @@ class Analysis(NamedTuple):
     item_of_token: Ints
     node_of_item: Ints  # -1 for a token or a sentence
     confidence: Floats  # of each item's bracket; NaN where it has none
-
-
-class Arguments(NamedTuple):
-    """One entry for each argument and adverbial, by predicate."""
-
-    predicate: Ints  # from 0
-    role: Ints
-    item: Ints
-    is_understood: Ints
-    passage: Ints
 
 
 def analyse(batch: Batch, links: Links, tokens: Table) -> Analysis:
@@ -125,13 +116,12 @@ def _find_predicates(
     draft, entries = wording.Draft(new_list(), [0, 0]), new_list()
     for number in numbers:
         assertion.find_assertion(tree, tokens, predicates, number)
-        _write_predicate(tree, tokens, predicates[number], dependents[number], draft)
-        for role, item in _arguments_of(tree, predicates[number], dependents[number]):
+        output.write_texts(tree, tokens, predicates[number], dependents[number], draft)
+        for role, item in output.list_arguments(tree, predicates[number], dependents[number]):
             wording.write_argument(tree, tokens, item, draft)
-            is_understood = _is_understood(tree, item, dependents[number])
-            passage = wording.end_passage(draft)
-            for value in (number - 1, role, item, 1 if is_understood else 0, passage):
-                entries.append(value)
+            understood = 1 if output.is_understood(tree, item, dependents[number]) else 0
+            for value in (number - 1, role, item, understood, wording.end_passage(draft)):
+                entries.append(value)  # the fields of `Arguments`
     return len(dependents), np.array(entries), np.array(draft.tokens), np.array(draft.offsets)
 
 
@@ -143,51 +133,6 @@ def _read_predicate(tree: Tree, tokens: Tokens, verb: int, predicate: Predicate)
     arguments.find_arguments(tree, predicate, dependents)
     inflection.find_tense_and_mood(tree, tokens, predicate)
     return dependents
-
-
-@rule
-def _write_predicate(
-    tree: Tree, tokens: Tokens, predicate: Predicate, dependents: list[int], draft: wording.Draft
-) -> None:
-    clause = tree[predicate.clause]
-    wording.write_argument(tree, tokens, predicate.verb, draft)
-    predicate.verb_text = wording.end_passage(draft)
-    wording.write_argument(tree, tokens, predicate.particle, draft)
-    predicate.particle_text = wording.end_passage(draft)
-    wording.write_argument(tree, tokens, predicate.speaker, draft)
-    predicate.speaker_text = wording.end_passage(draft)
-    if not tree[clause.marker].label & CONJUNCTION:
-        wording.write_span(clause.marker_start, clause.marker_end, draft)
-        predicate.marker_text = wording.end_passage(draft)
-    if predicate.is_finite:
-        wording.write_statement(tree, tokens, predicate, dependents, draft)
-        predicate.statement = wording.end_passage(draft)
-
-
-@rule
-def _arguments_of(tree: Tree, predicate: Predicate, dependents: list[int]) -> list[tuple[int, int]]:
-    roles = (
-        (Role.SUBJECT.value, predicate.subject),
-        (Role.OBJECT.value, predicate.object),
-        (Role.RECIPIENT.value, predicate.recipient),
-        (Role.COMPLEMENT.value, predicate.complement),
-        (Role.AGENT.value, predicate.agent),
-    )
-    found = [(role, np.int64(item)) for role, item in roles if item]
-    for dependent in dependents:
-        is_negation = inflection.is_negation(tree, dependent)
-        if arguments.is_adverbial(tree, predicate, dependent) and not is_negation:
-            found.append((Role.ADVERBIAL.value, dependent))
-    return found
-
-
-@rule
-def _is_understood(tree: Tree, argument: int, dependents: list[int]) -> bool:
-    """It is neither one of the predicate's dependents nor, like an agent, the child of one."""
-    for dependent in dependents:
-        if argument == dependent or tree[argument].parent == dependent:
-            return tree[argument].antecedent != 0
-    return True
 
 
 _clause_kernel, _predicate_kernel = kernel_of(_find_clauses), kernel_of(_find_predicates)

@@ -57,7 +57,8 @@ def find_arguments(tree: Tree, predicate: Predicate, dependents: list[int]) -> N
         elif item.label & PP:
             _read_prepositional_phrase(tree, predicate, dependent)
             is_selected = item.tags & CLR and not item.tags & ADVERBIAL_TAGS
-            prepositional = prepositional or (dependent if is_selected else 0)
+            if is_selected and not _holds_argument(tree, predicate, dependent):
+                prepositional = prepositional or dependent
         elif item.tags & ADVERBIAL_TAGS:
             continue
         elif _is_free_relative(tree, dependent) and follows_verb:
@@ -93,7 +94,7 @@ def _subject(tree: Tree, predicate: Predicate, dependents: list[int]) -> int:
 
 @rule
 def _is_free_relative(tree: Tree, phrase: int) -> bool:
-    """ "(She ate) what he cooked" is a noun phrase in all but its label."""
+    """In "she ate what he cooked", the SBAR is a noun phrase in all but its label."""
     item = tree[phrase]
     return bool(item.label & SBAR and item.tags & NOM and tree[item.first_child].label & WHNP)
 
@@ -121,9 +122,11 @@ def _read_noun_phrase(tree: Tree, predicate: Predicate, phrase: int) -> None:
 def _read_prepositional_phrase(tree: Tree, predicate: Predicate, phrase: int) -> None:
     item, noun = tree[phrase], child_with(tree, phrase, NP)
     is_by_phrase = item.first_word & words.BY and not item.tags & ADVERBIAL_TAGS
+    is_to_phrase = item.first_word & words.TO and not item.tags & ADVERBIAL_TAGS
+    is_given_to = is_to_phrase and tree[predicate.verb].word & words.GIVING
     if (item.tags | tree[noun].tags) & LGS or (is_by_phrase and predicate.is_passive):
         predicate.agent = predicate.agent or noun
-    elif item.tags & DTV:
+    elif item.tags & DTV or is_given_to:
         predicate.recipient = predicate.recipient or noun
     if item.first_child == item.last_child and tree[item.first_child].is_token:
         predicate.stranded = phrase
@@ -146,11 +149,16 @@ def _read_complement_clause(tree: Tree, predicate: Predicate, phrase: int) -> No
 
 
 @rule
+def _holds_argument(tree: Tree, predicate: Predicate, phrase: int) -> bool:
+    return phrase in (tree[predicate.agent].parent, tree[predicate.recipient].parent)
+
+
+@rule
 def is_adverbial(tree: Tree, predicate: Predicate, dependent: int) -> bool:
     """A dependent that modifies the verb and is not, or does not hold, one of its arguments."""
     item = tree[dependent]
-    holds_argument = dependent in (tree[predicate.agent].parent, tree[predicate.recipient].parent)
-    if dependent == predicate.complement or holds_argument or item.tags & (SBJ | VOC):
+    is_argument = dependent == predicate.complement or item.tags & (SBJ | VOC)
+    if is_argument or _holds_argument(tree, predicate, dependent):
         return False
     if item.label & CLAUSE:
         return tree[item.clause].kind == Kind.ADVERBIAL

@@ -66,7 +66,7 @@ def _is_in_quotation_marks(tree: Tree, tokens: Tokens, verb: int) -> bool:
 
 @rule
 def _is_one_of_alternatives(tree: Tree, predicate: Predicate) -> bool:
-    """ "He fled or died" states neither. "You may sit or stand" and "not ... or" state both."""
+    """Neither holds in "he fled or died". Both do in "you may sit or stand" and "not ... or"."""
     is_free_choice = tree[predicate.modal].word & words.PERMISSION
     is_denied = predicate.is_negated or tree[predicate.subject].first_word & words.NO
     return predicate.is_alternative and not (is_denied or is_free_choice)

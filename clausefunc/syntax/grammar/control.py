@@ -27,13 +27,17 @@ _SAME_SUBJECT = -1  # as the governor's, which may be understood in its turn
 @rule
 def find_understood_subject(tree: Tree, predicates: Predicates, number: int) -> None:
     predicate = predicates[number]
+    governor = predicates[predicate.governor]
+    is_small_clause = tree[governor.object].parent == tree[predicate.clause].top
+    if is_small_clause and tree[governor.verb].word & words.SUBJECT_CONTROL:
+        predicate.subject = 0  # a parser made a small clause of "(promised) him to stay"
     if predicate.subject or predicate.mood == Mood.IMPERATIVE:
         return
     if predicate.is_finite:
         predicate.subject = _subject_of_earlier_conjunct(tree, predicates, number)
         return
     link = predicate
-    controller = _controller(tree, link, predicates[link.governor])
+    controller = _controller(tree, link, governor)
     while controller == _SAME_SUBJECT:
         link = predicates[link.governor]
         controller = link.subject or _controller(tree, link, predicates[link.governor])

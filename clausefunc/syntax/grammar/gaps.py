@@ -91,6 +91,8 @@ def _filler(tree: Tree, core: int) -> int:
     """The wh-phrase or the noun that belongs somewhere in a clause."""
     clause = tree[core]
     marker = tree[clause.marker]
+    if clause.relation:  # "on condition that"
+        return 0
     if marker.label & (WHNP | WHADJP):
         return _referent(tree, clause.marker, clause.start)
     if marker.label & WH_PHRASE or not tree[clause.top].antecedent:
@@ -148,7 +150,7 @@ def _takes_object(tree: Tree, predicate: Predicate, filler: int) -> bool:
 
 @rule
 def _stranded_in(tree: Tree, complement: int) -> int:
-    """ "that she is proud of _" """
+    """The preposition in "that she is proud of _"."""
     last = tree[complement].last_child if tree[complement].label & ADJP else complement
     return last if tree[last].label & PP and is_one_word(tree, last) else 0
 

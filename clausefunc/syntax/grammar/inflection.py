@@ -109,7 +109,7 @@ def _can_negate(tree: Tree, predicate: Predicate, negation: int) -> bool:
 
 @rule
 def _means_have(tree: Tree, predicate: Predicate, auxiliary: int, participle: int) -> bool:
-    """ "She's taken it" and "she's gone", unlike "it's made of oak"."""
+    """As in "she's taken it" and "she's gone", unlike "it's made of oak"."""
     if tree[auxiliary].word & words.IS_OR_HAS:
         has_object = tree[tree[participle].next].label & NP
         is_active = tree[participle].word & (words.BE | words.GET | words.INTRANSITIVE)
@@ -144,7 +144,7 @@ def find_tense_and_mood(tree: Tree, tokens: Tokens, predicate: Predicate) -> Non
 
 @rule
 def _is_bare_participle(tree: Tree, tokens: Tokens, predicate: Predicate) -> bool:
-    """ "the bread baked today" and "Mayor arrested", unlike "the cook baked bread"."""
+    """As in "the bread baked today" and "Mayor arrested", unlike "the cook baked bread"."""
     clause, verb = tree[predicate.clause], tree[predicate.verb]
     if tree[clause.top].antecedent and not predicate.subject:
         return not clause.marker
@@ -163,7 +163,7 @@ def _is_bare_participle(tree: Tree, tokens: Tokens, predicate: Predicate) -> boo
 
 @rule
 def _follows_nor(tree: Tree, tokens: Tokens, core: int) -> bool:
-    """ "..., nor shall it apply" """
+    """As in "nor shall it apply", which is inverted but asks nothing."""
     start = tree[core].start
     return start > tree[tree[core].sentence].start and tokens[start - 1].word & words.NOR != 0
 

@@ -150,7 +150,7 @@ def _lies_within(tree: Tree, node: int, start: int, end: int) -> bool:
 
 @rule
 def _asks_whether(tree: Tree, core: int, marker_length: int) -> bool:
-    """ "I wonder if it works" holds no condition, and "it looks as if" no manner."""
+    """There is no condition in "I wonder if it works", and no manner in "it looks as if"."""
     clause, top = tree[core], tree[tree[core].top]
     verb = child_with(tree, top.parent, VERB)
     if clause.clause_tags or not verb:

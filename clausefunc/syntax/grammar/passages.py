@@ -14,8 +14,10 @@ from clausefunc.arrow import string_buffers, substrings
 from clausefunc.syntax.batch import Batch
 from clausefunc.syntax.grammar.categories import (
     CLOSING,
+    CLOSING_QUOTE,
     HYPHEN,
     OPENING,
+    OPENING_QUOTE,
     PAUSE,
     PUNCTUATION,
     QUOTE,
@@ -137,6 +139,16 @@ def _thin_out(
             is_kept[at] = keeps_stop
         else:
             is_kept[at] = partner[at] >= 0 and not start <= partner[at] < stop
+    if labels[tokens[start]] & (PAUSE | CLOSING_QUOTE) and labels[tokens[stop - 1]] & OPENING_QUOTE:
+        _join_quotations(labels, tokens, start, stop, is_kept)
+
+
+@rule
+def _join_quotations(labels: Ints, tokens: Ints, start: int, stop: int, is_kept: Mask) -> None:
+    """Without its attribution, "The roof," [he said,] "is sound" is one quotation."""
+    for at in range(start, stop - 1):
+        if labels[tokens[at]] & CLOSING_QUOTE and is_kept[at] and is_kept[stop - 1]:
+            is_kept[start:stop] = False
 
 
 @rule

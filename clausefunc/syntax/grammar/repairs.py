@@ -93,8 +93,8 @@ def _is_misleading(forest: Forest, label: Ints, tokens: Table) -> Mask:
 def _ends_before_second_report(forest: Forest, label: Ints, tokens: Table) -> Ints:
     """In "The firm said [sales rose but denied it]", the quotation ends before "but"."""
     pos, end = tokens["label"], forest.end.copy()
-    is_saying = (tokens["word"] & words.SAYING != 0) & (pos & TENSED != 0)
-    for conjunction in np.flatnonzero((pos[:-1] & CONJUNCTION != 0) & is_saying[1:]):
+    is_saying = (tokens["word"] & (words.SAYING | words.REFUSING) != 0) & (pos & TENSED != 0)
+    for conjunction in np.flatnonzero((pos[:-1] & CONJUNCTION != 0) & is_saying[1:]).tolist():
         around = _nodes_around(forest, conjunction, 4)
         if label[around].tolist() != [VP, S, SBAR, VP]:
             continue

@@ -179,7 +179,7 @@ def _layout(row: type) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
-_LAYOUTS = {row: _layout(row) for row in (Token, Item, Predicate)}
+_LAYOUTS: dict[type, np.dtype[Any]] = {row: _layout(row) for row in (Token, Item, Predicate)}
 
 
 def new_table(row: type, size: int) -> Table:

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
+    ADJP,
     ADVP,
     CLAUSE,
     COMMA,
     CONJUNCTION,
+    FRAG,
     IN,
     INTERRUPTION,
     NAME,
@@ -41,6 +43,9 @@ from clausefunc.syntax.grammar.tree import (
     child_with,
     is_one_word,
 )
+
+# Tokens. Only a given tree has longer phrases, and deep nesting would repeat them without bound.
+LONGEST_PASSAGE = 1_000
 
 
 class Draft(NamedTuple):
@@ -109,6 +114,8 @@ def write_argument(tree: Tree, tokens: Tokens, argument: int, draft: Draft) -> N
         phrase, end = tree[argument].antecedent, _end_of_antecedent(tree, argument)
     elif tree[argument].label & NP and tree[tree[argument].last_child].is_marker_phrase:
         end = tree[tree[argument].last_child].start  # "the goods [provided that ...]"
+    if end - tree[phrase].start > LONGEST_PASSAGE:
+        return
     for token in range(tree[phrase].start, end):
         if tokens[token].aside <= phrase:  # so the aside is not inside the phrase
             draft.tokens.append(token)
@@ -127,6 +134,8 @@ def write_statement(
     tree: Tree, tokens: Tokens, predicate: Predicate, dependents: list[int], draft: Draft
 ) -> None:
     clause = tree[predicate.clause]
+    if clause.end - clause.start > LONGEST_PASSAGE:
+        return
     relative = clause.top if tree[clause.top].antecedent else 0
     marker = clause.marker if tree[clause.marker].label & WH_PHRASE else 0
     ends_in_pronoun = relative and tokens[tree[marker].end - 1].word & words.RELATIVE_PRONOUN
@@ -181,6 +190,9 @@ def _is_left_out(tree: Tree, predicate: Predicate, dependent: int) -> bool:
         is_connective = item.word & words.CONNECTIVE and item.start < tree[predicate.verb].start
         is_not_only = _are_not_only(tree, dependent) or _are_not_only(tree, item.previous)
         return bool(is_connective or (is_not_only and not predicate.is_negated))
+    if item.label & (NP | ADJP | FRAG) and not (item.tags or item.word & words.ADVERBIAL_NOUN):
+        is_before_subject = item.end < tree[predicate.subject].start < tree[predicate.verb].start
+        return is_before_subject and item.parent <= predicate.clause  # "Nice room, but it leaks"
     if item.label & (SENTENCE | SBARQ):  # a further main clause
         return tree[item.clause].superordinate == clause.superordinate
     return item.label & PUNCTUATION != 0 and item.parent < predicate.clause and item.next == 0

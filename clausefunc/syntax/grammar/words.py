@@ -38,6 +38,7 @@ NOR = _words("nor neither")
 INSTEAD = _words("rather instead")
 BY = _words("by")
 FOR = _words("for")
+TO = _words("to")
 AS = _words("as")
 IT = _words("it")
 WHETHER = _words("whether if")
@@ -82,6 +83,7 @@ THINKING = _verbs(
     presume reckon suppose suspect think wonder worry"""
 )
 REPORTING = SAYING | THINKING
+REFUSING = _verbs("decline refuse")
 ASKING = _verbs("ask check decide determine doubt know remember say see tell test wonder")
 # "She knows that it leaks" says that it leaks.
 FACTIVE = _verbs("discover forget know learn notice realise realize regret remember")
@@ -130,6 +132,5 @@ OFTEN_INTRANSITIVE = INTRANSITIVE | _verbs(
 )
 # These take a recipient as well as an object.
 GIVING = _verbs(
-    """ask award bring charge cost give grant hand lend offer owe pay promise sell send show teach
-    tell"""
+    """ask award charge cost give grant hand lend offer owe pay promise sell send show teach tell"""
 )
