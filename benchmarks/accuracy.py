@@ -36,6 +36,8 @@ def run(bench: Bench) -> None:
             if split == "test":
                 mode, genre = genres[document.name]
                 groups[f"masc/test: {mode if mode == 'spoken' else genre}"].update(counts)
+                if mode != "spoken" and genre != "movie-script":
+                    groups["masc/test without speech and scripts"].update(counts)
     columns = [f"{measure}, {setup}" for setup in _SETUPS for measure in _MEASURES]
     columns += ["clauses, gold cuts", "tags, given trees"]
     header("F", *columns)

@@ -27,7 +27,7 @@ TEXT_TOKENS = {
     "fiction": 230_000,
     "government": 170_000,
     "travel-and-essays": 150_000,
-    "meetings": 120_000,
+    "meetings": 70_000,
     "speeches": 80_000,
     "history": 60_000,
     "software": 50_000,
