@@ -122,6 +122,7 @@ SAID = "(NP-SBJ Ann/NNP) (VP said/VBD)"
         f"(S (NP-SBJ it/PRP) (PRN ,/, (S {SAID}) ,/,) (VP rains/VBZ))",
         f"(S (NP-SBJ it/PRP) ,/, (S {SAID}) ,/, (VP rains/VBZ))",
         f"(S {RAINS} ,/, (S {SAID}) ./.)",
+        f"(S (S {SAID}) ,/, {RAINS} ./.)",
     ],
 )
 def test_attribution_reads_the_same_wherever_it_stands(tree):

@@ -145,14 +145,20 @@ def test_control(verb_phrase, seller):
             "(SBAR (WHNP whose/WP$ roof/NN) (S (VP fell/VBD)))",
             "whose roof|-|the mill whose roof fell",
         ),
+        ("(SBAR (S (VP to/TO (VP be/VB (VP sold/VBN)))))", "the mill|-|-"),
         ("(VP built/VBN (NP-TMP today/NN))", "the mill|-|-"),
     ],
 )
 def test_a_relative_pronoun_gives_way_to_its_noun(relative, expected):
     inner, outer = predicates(f"(S (NP-SBJ (NP the/DT mill/NN) {relative}) (VP stands/VBZ))")
     assert table([inner], "subject object statement") == [expected]
-    assert (inner["governor"], inner["asserted"]) == (1, True)
+    assert (inner["governor"], inner["asserted"]) == (1, "to/TO" not in relative)
     assert (outer["statement"] == "the mill stands") == relative.startswith(",")
+
+
+def test_a_reduced_relative_keeps_its_negation():
+    found = predicates("(NP (NP goods/NNS) not/RB (VP covered/VBN))")
+    assert table(found, "subject voice negated") == ["goods|passive|negated"]
 
 
 def test_a_gap_may_lie_in_a_complement():

@@ -19,7 +19,7 @@ from clausefunc.syntax.grammar.categories import (
     VP,
 )
 from clausefunc.syntax.grammar.compiling import rule
-from clausefunc.syntax.grammar.tree import Kind, Tree, children
+from clausefunc.syntax.grammar.tree import Kind, Tree, child_with, children
 
 
 @rule
@@ -30,7 +30,8 @@ def find_quotation(tree: Tree, core: int) -> None:
         return
     if clause.top != core:  # a parser joined the two: (S (S It will close) , (S he said))
         quotation = clause.parent
-        if tree[clause.previous].label & CONJUNCTION or not clause.is_later_conjunct:
+        is_first_of_list = not clause.is_later_conjunct and child_with(tree, quotation, CONJUNCTION)
+        if tree[clause.previous].label & CONJUNCTION or is_first_of_list or not clause.conjunct:
             return
     else:
         quotation = clause.parent

@@ -72,7 +72,8 @@ def fill_gap(tree: Tree, predicates: Predicates, number: int) -> None:
     filler = _filler(tree, predicate.clause)
     if not filler or predicate.subject == filler:
         return
-    is_infinitive = tree[predicate.first_verb].label & TO
+    # A passive infinitive lacks its subject, like a finite verb: "the players to be named".
+    is_active_infinitive = tree[predicate.first_verb].label & TO and not predicate.is_passive
     is_copular_question = predicate.mood == Mood.QUESTION and tree[predicate.complement].label & NP
     if (
         not predicate.subject
@@ -80,9 +81,9 @@ def fill_gap(tree: Tree, predicates: Predicates, number: int) -> None:
         and tree[filler].word & (words.WHAT | words.WHO)
     ):
         predicate.subject, predicate.complement = predicate.complement, filler  # "What is a tort?"
-    elif not predicate.subject and not is_infinitive:
+    elif not predicate.subject and not is_active_infinitive:
         predicate.subject = filler
-    elif not (is_infinitive and tree[filler].antecedent):  # "time to go" may have no gap
+    elif not (is_active_infinitive and tree[filler].antecedent):  # "time to go" may have no gap
         predicate.gap = _fill_deepest(tree, predicates, number, filler)
 
 

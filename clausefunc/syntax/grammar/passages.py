@@ -42,7 +42,7 @@ class Writer:
         self._data, self._bounds = string_buffers(with_spaces)
 
     def tidy(self, tokens: Ints, offsets: Ints, *, is_whole: bool) -> Passages:
-        """A passage that `is_whole` keeps its final stop, and a lone quotation mark inside it."""
+        """A passage that `is_whole` keeps its final stop, and an unpaired mark inside it."""
         is_kept, is_spaced = np.ones((2, len(tokens)), np.bool_)
         partner = np.empty(len(tokens), np.int64)
         _tidy_kernel(
@@ -93,7 +93,7 @@ def _tidy(
             at = stop + 1
         before = -1
         for at in range(first, end):
-            if not is_whole and labels[tokens[at]] & QUOTE and partner[at] < 0:
+            if not is_whole and labels[tokens[at]] & (QUOTE | OPENING) and partner[at] < 0:
                 is_kept[at] = False
             if is_kept[at]:
                 is_spaced[at] = before >= 0 and _needs_space(labels, was_spaced, before, tokens[at])

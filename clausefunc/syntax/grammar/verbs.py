@@ -100,7 +100,8 @@ def dependents_of(tree: Tree, predicate: Predicate) -> list[int]:
                 found.append(sibling)
         node = parent
     before = tree[node].previous
-    if tree[node].label & VP and tree[before].tags & SBJ:  # a parser left out the S
+    # "software not (VP covered)", or the subject where a parser left out the S.
+    if tree[node].label & VP and (tree[before].word & words.NEGATION or tree[before].tags & SBJ):
         found.insert(0, before)
     return found
 

@@ -46,6 +46,7 @@ from clausefunc.syntax.grammar.tree import (
 
 # Tokens. Only a given tree has longer phrases, and deep nesting would repeat them without bound.
 LONGEST_PASSAGE = 1_000
+_BETWEEN_NOUN_AND_RELATIVE = PAUSE | CONJUNCTION | CLAUSE | RB
 
 
 class Draft(NamedTuple):
@@ -124,7 +125,7 @@ def write_argument(tree: Tree, tokens: Tokens, argument: int, draft: Draft) -> N
 @rule
 def _end_of_antecedent(tree: Tree, relative: int) -> int:
     before = tree[relative].previous
-    while tree[before].previous and tree[before].label & (PAUSE | CONJUNCTION | CLAUSE):
+    while tree[before].previous and tree[before].label & _BETWEEN_NOUN_AND_RELATIVE:
         before = tree[before].previous
     return min(tree[before].end, tree[tree[relative].antecedent].end)
 

@@ -70,7 +70,7 @@ FACT = _words("fact aware disappointed glad happy pleased proud sad sorry surpri
 # Verbs whose subject is the `speaker` of their complement.
 SAYING = _verbs(
     """accuse acknowledge add admit advise affirm agree allege announce answer argue ask assert
-    assure beg boast caution charge claim comment complain concede conclude confess confirm contend
+    assure beg boast caution certify charge claim comment complain concede conclude confess confirm contend
     continue counter cry declare demand deny disclose dispute emphasise emphasize estimate exclaim
     explain forecast guarantee hint indicate inform insist joke maintain mention murmur mutter note
     notify observe order pledge post predict proclaim promise propose protest recall recommend
