@@ -30,6 +30,8 @@ def we(verb_phrase):
         ),
         (f"'s/VBZ (VP taken/VBN {IT})", "take|present|perfect|active|-|-"),
         ("'s/VBZ (VP taken/VBN)", "take|present|simple|passive|-|-"),
+        ("do/VBP not/RB (ADVP just/RB) (VP leave/VB)", "leave|present|simple|active|-|negated"),
+        ("are/VBP not/RB (ADVP just/RB) (ADJP-PRD late/JJ)", "be|present|simple|active|-|-"),
         ("are/VBP not/RB (ADJP-PRD late/JJ)", "be|present|simple|active|-|negated"),
         (
             "came/VBD (PP on/IN (NP foot/NN)) not/RB (PP by/IN (NP bus/NN))",

@@ -10,7 +10,8 @@
     attribution   "The plant, the firm said, will close"
 
     verbs         which verbs are predicates, and what depends on each
-    inflection    tense, aspect, voice, negation and mood
+    inflection    tense, aspect, voice and mood
+    negation      "not", "never" and "nor"
     arguments     subjects, objects and complements that are spelled out
     gaps          those that a relative clause or a question leaves out
     control       the subjects of infinitives and participles

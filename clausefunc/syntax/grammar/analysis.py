@@ -16,6 +16,7 @@ from clausefunc.syntax.grammar import (
     gaps,
     inflection,
     markers,
+    negation,
     output,
     verbs,
     wording,
@@ -130,6 +131,7 @@ def _read_predicate(tree: Tree, tokens: Tokens, verb: int, predicate: Predicate)
     predicate.verb, predicate.clause = verb, tree[verb].clause
     dependents = verbs.dependents_of(tree, predicate)
     inflection.read_verb_group(tree, predicate, dependents)
+    negation.find_negation(tree, tokens, predicate, dependents)
     arguments.find_arguments(tree, predicate, dependents)
     inflection.find_tense_and_mood(tree, tokens, predicate)
     return dependents

@@ -1,14 +1,10 @@
-"""Tense, aspect, voice, negation and mood: what a verb and its auxiliaries say together."""
+"""Tense, aspect, voice and mood: what a verb and its auxiliaries say together."""
 
 from clausefunc.syntax.grammar import words
 from clausefunc.syntax.grammar.categories import (
-    ADVP,
     CLOSING,
-    CONJUNCTION,
     MD,
     NP,
-    PRD,
-    RB,
     SBAR,
     SBARQ,
     SQ,
@@ -26,6 +22,7 @@ from clausefunc.syntax.grammar.categories import (
     S,
 )
 from clausefunc.syntax.grammar.compiling import rule
+from clausefunc.syntax.grammar.negation import follows_nor
 from clausefunc.syntax.grammar.tree import (
     Aspect,
     Kind,
@@ -34,7 +31,6 @@ from clausefunc.syntax.grammar.tree import (
     Tense,
     Tokens,
     Tree,
-    is_one_word,
 )
 
 
@@ -44,15 +40,8 @@ def read_verb_group(tree: Tree, predicate: Predicate, dependents: list[int]) -> 
     auxiliary = 0
     is_perfect = is_progressive = False
     for item in dependents:
-        if is_negation(tree, item) and _can_negate(tree, predicate, item):
-            predicate.is_negated = True
-        if tree[item].word & words.NOR and tree[item].start < tree[predicate.verb].start:
-            predicate.is_negated |= tree[item].label & (CONJUNCTION | RB | ADVP) != 0
-        if tree[item].tags & PRD and tree[predicate.verb].word & words.BE:  # "is (not bad)"
-            predicate.is_negated |= is_negation(tree, tree[item].first_child)
-        if not (item == predicate.verb or tree[item].is_auxiliary):
-            continue
-        if tree[item].start > tree[predicate.verb].start:
+        is_in_group = item == predicate.verb or tree[item].is_auxiliary
+        if not is_in_group or tree[item].start > tree[predicate.verb].start:
             continue
         form = tree[item].label
         predicate.first_verb = predicate.first_verb or item
@@ -75,39 +64,6 @@ def read_verb_group(tree: Tree, predicate: Predicate, dependents: list[int]) -> 
 
 
 @rule
-def is_negation(tree: Tree, item: int) -> bool:
-    """Either "not" or "never", unless in "not only"."""
-    word, after = tree[item], tree[tree[item].next]
-    if not (word.label & (RB | ADVP) and (word.word | word.first_word) & words.NEGATION):
-        return False
-    if is_one_word(tree, item):
-        return not (after.first_word & words.ONLY and _is_answered_by_but(tree, item))
-    return (
-        not word.word & words.ONLY and word.end - word.start == 2
-    )  # "never again", "almost never"
-
-
-@rule
-def _is_answered_by_but(tree: Tree, negation: int) -> bool:
-    """As in "not only sells but repairs", and unlike "you cannot just leave"."""
-    parent = tree[tree[negation].parent]
-    is_modal = tree[tree[negation].previous].label & MD
-    return (
-        not is_modal or (parent.conjunction | tree[parent.last_child].conjunction) & words.BUT != 0
-    )
-
-
-@rule
-def _can_negate(tree: Tree, predicate: Predicate, negation: int) -> bool:
-    """In "chose not to go" and "came on foot, not by bus", the verb itself is not negated."""
-    verb = tree[predicate.verb]
-    if tree[negation].start < verb.start:
-        return True
-    is_next = negation - predicate.verb <= 2 or tree[verb.parent].label & SQ
-    return bool(verb.word & (words.BE | words.HAVE | words.DO) and is_next)
-
-
-@rule
 def _means_have(tree: Tree, predicate: Predicate, auxiliary: int, participle: int) -> bool:
     """As in "she's taken it" and "she's gone", unlike "it's made of oak"."""
     if tree[auxiliary].word & words.IS_OR_HAS:
@@ -127,7 +83,6 @@ def find_tense_and_mood(tree: Tree, tokens: Tokens, predicate: Predicate) -> Non
         predicate.is_passive = form == VBN and not first.word & (words.BE | words.INTRANSITIVE)
     if form & VB and predicate.subject and (is_main or tree[clause.top].label & SBAR):
         form = VBP
-    predicate.is_negated |= _follows_nor(tree, tokens, predicate.clause) and not clause.label & S
     predicate.mood = Mood.DECLARATIVE
     if _is_question(tree, tokens, predicate.clause):
         predicate.mood = Mood.QUESTION
@@ -162,17 +117,10 @@ def _is_bare_participle(tree: Tree, tokens: Tokens, predicate: Predicate) -> boo
 
 
 @rule
-def _follows_nor(tree: Tree, tokens: Tokens, core: int) -> bool:
-    """As in "nor shall it apply", which is inverted but asks nothing."""
-    start = tree[core].start
-    return start > tree[tree[core].sentence].start and tokens[start - 1].word & words.NOR != 0
-
-
-@rule
 def _is_question(tree: Tree, tokens: Tokens, core: int) -> bool:
     clause, sentence = tree[core], tree[tree[core].sentence]
     if clause.label & SQ or tree[clause.parent].label & SBARQ:
-        return not (clause.relation or _follows_nor(tree, tokens, core))
+        return not (clause.relation or follows_nor(tree, tokens, core))
     last = sentence.end - 1
     while last > sentence.start and tokens[last].label & CLOSING:
         last -= 1

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clausefunc.arrays import Ints
-from clausefunc.syntax.grammar import arguments, inflection, wording
+from clausefunc.syntax.grammar import arguments, negation, wording
 from clausefunc.syntax.grammar.categories import CONJUNCTION
 from clausefunc.syntax.grammar.compiling import rule
 from clausefunc.syntax.grammar.tree import Predicate, Role, Tokens, Tree
@@ -54,7 +54,7 @@ def list_arguments(
         if item:
             found.append((role, item))
     for dependent in dependents:
-        is_negation = inflection.is_negation(tree, dependent)
+        is_negation = negation.is_negation(tree, dependent)
         if arguments.is_adverbial(tree, predicate, dependent) and not is_negation:
             found.append((Role.ADVERBIAL.value, dependent))
     return found

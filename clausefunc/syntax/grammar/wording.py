@@ -141,21 +141,22 @@ def write_statement(
     marker = clause.marker if tree[clause.marker].label & WH_PHRASE else 0
     ends_in_pronoun = relative and tokens[tree[marker].end - 1].word & words.RELATIVE_PRONOUN
     is_moved_back = ends_in_pronoun and tree[marker].label & WHPP  # "I live in the house"
-    if predicate.subject and predicate.subject not in dependents:
+    if predicate.subject and predicate.subject not in dependents:  # "the mill opened"
         _write_fronted(tree, tokens, predicate.subject, relative if marker else 0, draft)
-    elif relative and not (predicate.gap or is_moved_back):
+    elif relative and not (predicate.gap or is_moved_back):  # "the town where I live"
         _write_fronted(tree, tokens, marker or relative, relative, draft)
     elif marker and not relative and marker not in dependents and clause.kind != Kind.ADVERBIAL:
-        write_argument(tree, tokens, marker, draft)
+        write_argument(tree, tokens, marker, draft)  # "what he bought"
     for dependent in dependents:
         if _is_left_out(tree, predicate, dependent):
             continue
-        if tree[dependent].start == tree[relative].start and predicate.subject == relative != 0:
-            continue  # a relative pronoun that a parser put inside the clause
+        is_first = tree[dependent].start == tree[relative].start
+        if relative and predicate.subject == relative and is_first:
+            continue  # the relative pronoun, which a parser put inside the clause
         for token in range(tree[dependent].start, tree[dependent].end):
             if tokens[token].aside <= dependent:
                 draft.tokens.append(token)
-            if relative and token == predicate.gap and token:
+            if relative and predicate.gap and token == predicate.gap:  # "we bought the house"
                 _write_fronted(tree, tokens, marker or relative, relative, draft)
     if is_moved_back:
         _write_fronted(tree, tokens, marker, relative, draft)
@@ -189,8 +190,9 @@ def _is_left_out(tree: Tree, predicate: Predicate, dependent: int) -> bool:
         return is_at_edge and not item.word & words.NOR
     if item.label & (ADVP | RB | IN) and is_one_word(tree, dependent):
         is_connective = item.word & words.CONNECTIVE and item.start < tree[predicate.verb].start
+        is_opening = item.word & words.OPENING_CONNECTIVE and item.start <= clause.start
         is_not_only = _are_not_only(tree, dependent) or _are_not_only(tree, item.previous)
-        return bool(is_connective or (is_not_only and not predicate.is_negated))
+        return bool(is_connective or is_opening or (is_not_only and not predicate.is_negated))
     if item.label & (NP | ADJP | FRAG) and not (item.tags or item.word & words.ADVERBIAL_NOUN):
         is_before_subject = item.end < tree[predicate.subject].start < tree[predicate.verb].start
         return is_before_subject and item.parent <= predicate.clause  # "Nice room, but it leaks"

@@ -50,8 +50,9 @@ QUESTION_MARK = _words("? ?? ??? ?! !? ????")
 # These tie a sentence to the one before, so a statement that stands alone leaves them out.
 CONNECTIVE = _words(
     """however therefore thus hence moreover furthermore nevertheless nonetheless consequently
-    accordingly additionally meanwhile besides anyway indeed so yet plus"""
+    accordingly additionally meanwhile besides anyway indeed"""
 )
+OPENING_CONNECTIVE = _words("so yet plus")  # only at the start of a clause
 # "Any tenant who smokes" does not say that a tenant smokes.
 ANY = _words(
     """any anyone anybody anything no none nobody nothing whoever whatever whichever every each
@@ -70,13 +71,13 @@ FACT = _words("fact aware disappointed glad happy pleased proud sad sorry surpri
 # Verbs whose subject is the `speaker` of their complement.
 SAYING = _verbs(
     """accuse acknowledge add admit advise affirm agree allege announce answer argue ask assert
-    assure beg boast caution certify charge claim comment complain concede conclude confess confirm contend
-    continue counter cry declare demand deny disclose dispute emphasise emphasize estimate exclaim
-    explain forecast guarantee hint indicate inform insist joke maintain mention murmur mutter note
-    notify observe order pledge post predict proclaim promise propose protest recall recommend
-    reiterate remark remind repeat reply report request respond retort reveal rule say scream shout
-    sigh speculate state stress suggest swear tell testify threaten tweet urge vow warn warrant
-    whisper write yell"""
+    assure beg boast caution certify charge claim comment complain concede conclude confess confirm
+    contend continue counter cry declare demand deny disclose dispute emphasise emphasize estimate
+    exclaim explain forecast guarantee hint indicate inform insist joke maintain mention murmur
+    mutter note notify observe order pledge post predict proclaim promise propose protest recall
+    recommend reiterate remark remind repeat reply report request respond retort reveal rule say
+    scream shout sigh speculate state stress suggest swear tell testify threaten tweet urge vow warn
+    warrant whisper write yell"""
 )
 THINKING = _verbs(
     """anticipate assume believe bet consider doubt expect fear feel figure guess hope imagine
