@@ -10,15 +10,17 @@ from clausefunc.report.layout import score_tables
 from clausefunc.writing.drawing import Row
 from clausefunc.writing.html import templates
 
-_DEEPEST_SHOWN = 6
+_DEEPEST_CHARTED = 6
 
 
 def render(location: str, overview: Mapping[str, Sequence[Row]]) -> str:
     kinds, depths = Counter[str](), Counter[str]()
     for row in sorted(overview["clauses"], key=lambda row: row["depth"]):
         kinds[row["kind"]] += row["n"]
-        is_deep = row["depth"] >= _DEEPEST_SHOWN
-        depths[f"{_DEEPEST_SHOWN} or more" if is_deep else str(row["depth"])] += row["n"]
+        if row["kind"] == "fragment":
+            continue
+        is_deep = row["depth"] >= _DEEPEST_CHARTED
+        depths[f"{_DEEPEST_CHARTED} or more" if is_deep else str(row["depth"])] += row["n"]
     statistics = {
         "Clauses by kind": dict(kinds.most_common()),
         "Clauses by depth": depths,

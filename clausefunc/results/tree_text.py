@@ -31,17 +31,17 @@ def _built(batch: Batch) -> pa.StringArray:
     forest, tokens = batch.trees, np.arange(len(batch.words))
     first, stop = batch.offsets[:-1], batch.offsets[1:]
     ends = np.concatenate([forest.end, stop[first < stop], tokens + 1])
-    # Each piece with the token that it stands at. At one token, they come in this order.
-    pieces = [
+    # Each part with the token that it stands at. At one token, they come in this order.
+    parts = [
         (first, Symbols((first < stop).astype(np.int64), [_FAILED_PARSE, "(ROOT"])),
         (forest.start, _with_tags(forest.label, forest.tags).rename(" ({}".format)),
         (tokens, batch.pos.rename(lambda tag: f" ({tree_safe(tag)} ")),
         (tokens, batch.words.rename(tree_safe)),
         (np.sort(ends) - 1, Symbols(np.zeros_like(ends), [")"])),
     ]
-    order = np.concatenate([place for place, _ in pieces]).argsort(kind="stable")
+    order = np.concatenate([place for place, _ in parts]).argsort(kind="stable")
     sentences = np.append(np.flatnonzero(order < len(batch)), len(order))
-    return Symbols.concat(piece for _, piece in pieces)[order].strings(sentences)
+    return Symbols.concat(part for _, part in parts)[order].strings(sentences)
 
 
 def _retagged(batch: Batch, source: TreeSource) -> pa.StringArray:
