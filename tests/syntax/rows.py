@@ -8,8 +8,12 @@ from clausefunc.results.rows import sentence_rows
 from tests.helpers import trees
 
 
+def in_penn_style(short):
+    return re.sub(r"([^\s()]+)/([^\s()]+)", r"(\2 \1)", short)
+
+
 def batch_of(short):
-    return trees(re.sub(r"([^\s()]+)/([^\s()]+)", r"(\2 \1)", short))
+    return trees(in_penn_style(short))
 
 
 def rows_of(batch):
@@ -29,12 +33,8 @@ def table(rows, columns):
     """A line for each row, with "-" for null and the name of a column that is true."""
 
     def cell(row, name):
-        return (
-            name
-            if row[name] is True
-            else "-"
-            if row[name] in (None, "") or row[name] is False
-            else row[name]
-        )
+        if row[name] is True:
+            return name
+        return "-" if row[name] is False or row[name] in (None, "") else row[name]
 
     return ["|".join(str(cell(row, name)) for name in columns.split()) for row in rows]

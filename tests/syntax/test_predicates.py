@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from clausefunc.syntax.labels import PHRASES, TAGS
-from tests.syntax.rows import batch_of, predicates, rows_of, table
+from tests.helpers import parse
+from tests.syntax.rows import batch_of, in_penn_style, predicates, rows_of, table
 
 WE, IT = "(NP-SBJ we/PRP)", "(NP it/PRP)"
 LEAKS = "(S (NP-SBJ it/PRP) (VP leaks/VBZ))"
@@ -326,3 +327,13 @@ def test_any_tree_gives_sound_rows_whatever_its_batch(seed):
                 span = row["tokens"][argument["token_start"] : argument["token_end"]]
                 assert set(argument["text"].split()) <= set(span)
                 assert predicate.get(argument["role"], argument["text"]) == argument["text"]
+
+
+@pytest.mark.parametrize("others", ["", LEAKS])
+def test_a_failed_parse_has_no_rows_and_moves_no_others(others):
+    batch = parse("trees", f"(())\n{in_penn_style(others)}\n(())").batch
+    rows = rows_of(batch)
+    assert [rows[0]["clauses"], rows[0]["predicates"], rows[-1]["clauses"]] == [[], [], []]
+    assert [table(row["predicates"], "clause token") for row in rows[1:-1]] == [["0|1"]] * bool(
+        others
+    )
