@@ -25,12 +25,12 @@ from clausefunc.features.words import Lexicon
 from clausefunc.learners.neural.runtime import Table
 from clausefunc.models import BUNDLED, Model, bundled
 from clausefunc.reading.text.cleaning import clean
-from clausefunc.reading.text.runs import NO_GAP, PARAGRAPH, Runs
+from clausefunc.reading.text.runs import LINE, NO_GAP, PARAGRAPH, Runs
 from clausefunc.reading.text.splitter import Splitter
 from clausefunc.storage import Storage
 from clausefunc.taggers.sentences.training import LEARNER, SplitterSettings, learn, untrained
 from clausefunc.taggers.sentences.variants import Passage, Sentence, has_stop
-from scripts.splitter_phrases import Embellisher
+from scripts.embellishing import Embellisher
 
 SETTINGS = SplitterSettings(epochs=30, learning_rate=0.018)
 VECTOR_SIZE, HIDDEN_SIZE = 24, 64
@@ -132,7 +132,7 @@ def gold_sentences(document: Aligned, splitter: Splitter) -> Iterator[Sentence]:
     starts, ends = cleaned.in_source(runs.starts, runs.ends)
     of_run = np.maximum(sentence[starts], sentence[ends - 1])
     is_left_out = (of_run < 0) | (np.roll(of_run, 1) < 0)
-    opens = np.where(is_left_out, runs.gaps >= PARAGRAPH - 1, of_run != np.roll(of_run, 1))
+    opens = np.where(is_left_out, runs.gaps >= LINE, of_run != np.roll(of_run, 1))
     firsts = np.flatnonzero(opens | (runs.gaps == PARAGRAPH))
     for first, found in zip(firsts, _sentences(cleaned.text, runs.starts[firsts]), strict=True):
         is_prose = len(found.text.split()) > 8 or has_stop(found.text)

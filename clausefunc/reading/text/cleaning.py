@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from clausefunc.reading.text import broken_words, markdown, tags
+from clausefunc.reading.text import broken_words, markdown, tags, typography
 from clausefunc.reading.text.edits import Cleaned, Edit
 from clausefunc.reading.text.splitter import Splitter
 
@@ -19,7 +19,7 @@ def clean(
     source = source.replace("\r\n", " \n").replace("\r", "\n")  # no character moves
     line_break = " " if keep_lines else "\n"
     edits = [*broken_words.break_edits(source, splitter, line_break)]
-    edits += broken_words.typography_edits(source, line_break)
+    edits += typography.typography_edits(source, line_break)
     if has_markup:
         edits += _tag_edits(source, texts, line_break)
         edits += tags.entity_edits(source)

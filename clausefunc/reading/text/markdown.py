@@ -2,57 +2,55 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from clausefunc.reading.text.edits import Edit
 
-_WITHIN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
-_LINK = re.compile(
-    r"""\[ (?P<words> (?:[^\[\]\n]|\n(?![ \t]*\n)|\[[^\[\]\n]{0,100}\]){0,300}+ ) \]
-        \( (?P<target> (?:[^\s()]|\([^\s()]{0,100}\)){1,500}+ ) (?:\ "[^"\n]{0,200}")? \)""",
-    re.VERBOSE,
-)
-
-
-def _emphasis(mark: str, shortest: int, longest: int) -> re.Pattern[str]:
-    """Matches an opener, and looks ahead to its closer, so that emphasis can nest."""
-    mark = re.escape(mark)
-    return re.compile(
-        rf"({mark}(?<![^\W_]{mark})(?<![{mark}/\\]{mark}){mark}{{{shortest - 1},{longest - 1}}}+)"
-        rf"(?=[^\s{mark}]{_WITHIN_PARAGRAPH}{{0,500}}?(?<![\s{mark}])(\1)(?![^\W_]|{mark}))"
-    )
-
-
-_EMPHASIS = {
-    "*": _emphasis("*", 1, 3),
-    "_": _emphasis("_", 1, 3),
-    "~": _emphasis("~", 2, 2),
-    "`": _emphasis("`", 1, 1),
-}
+_LONGEST_MARKED = 500  # characters
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_NOT_BLANK_LINE = r"\n(?![ \t]*\n)"
+_LINK = rf"""(?x)
+    \[ (?P<words> (?: [^\[\]\n] | {_NOT_BLANK_LINE} | \[[^\[\]\n]{{0,100}}\] ){{0,300}}+ ) \]
+    \( (?P<target> (?: [^\s()] | \([^\s()]{{0,100}}\) ){{1,{_LONGEST_MARKED}}}+ )
+       (?: \ "[^"\n]{{0,200}}" )? \)"""
+_EMPHASIS = {"*": (1, 3), "_": (1, 3), "~": (2, 2), "`": (1, 1)}  # the fewest and most in a row
+_BULLETS, _SIGNS = "•◦▪▫‣●■·", "-–*+"
 _LINE_START = re.compile(
-    r"""\n [ \t]*+ (?=[->#*+=_`~•◦▪▫‣●■·–]) (?P<quoting> (?:>++(?![=\d])[ \t]*+)*+ )
-        (?: (?P<rule> (?:[-*=_][ \t]*+){3,}+ | (?:```|~~~)\w*+[ \t]*+ ) (?=\n)
-          | (?P<heading> \#{1,6} [ \t]++ (?!of\b) ) (?=[^\n]*?(?P<heading_end>(?:\ \#+)?\ ?)\n)
-          | (?P<bullet> [•◦▪▫‣●■·] | [-–*+] (?=[ \t]) ) (?:\ \[[ xX]\](?=\ ))?
+    rf"""\n [ \t]*+ (?=[^\w\s]|_) (?P<quoting> (?:>++(?![=\d])[ \t]*+)*+ )
+        (?: (?P<rule> (?:[-*=_][ \t]*+){{3,}}+ | (?:```|~~~)\w*+[ \t]*+ ) (?=\n)
+          | (?P<heading> \#{{1,6}} [ \t]++ (?!of\b) ) (?=[^\n]*?(?P<heading_end>(?:\ \#+)?\ ?)\n)
+          | (?P<bullet> [{_BULLETS}] | [{_SIGNS}] (?=[ \t]) ) (?:\ \[[ xX]\](?=\ ))?
         )?""",
     re.VERBOSE,
 )
-_WRAPPED_BEFORE_SIGN = re.compile(r"[ \t>]*+[^-–*+].{45,}[\w)] ?")
+_NEAR = 300  # characters between the items of one list
 
 
 def inline_edits(text: str) -> Iterator[Edit]:
-    for link in _LINK.finditer(text) if "](" in text else ():
-        if (
-            text.endswith("!", 0, link.start())
-            and not text[link.start() - 2 : link.start() - 1].isalnum()
-        ):
-            yield Edit(link.start() - 1, link.end())  # an image
+    for link in re.finditer(_LINK, text) if "](" in text else ():
+        start = link.start()
+        if text.endswith("!", 0, start) and not text[start - 2 : start - 1].isalnum():
+            yield Edit(start - 1, link.end())  # an image
         elif not {*"./#:"}.isdisjoint(link["target"]):  # unlike "[Ca](i)" or "rows[0](x)"
-            yield Edit(link.start(), link.start("words"))
+            yield Edit(start, link.start("words"))
             yield Edit(link.end("words"), link.end())
-    for mark, pattern in _EMPHASIS.items():
-        for opener in pattern.finditer(text) if mark in text else ():
-            yield Edit(*opener.span(1))
-            yield Edit(*opener.span(2))
+    for mark in _EMPHASIS:
+        for emphasis in _emphasis(mark).finditer(text) if mark in text else ():
+            yield Edit(*emphasis.span("opener"))
+            yield Edit(*emphasis.span("closer"))
+
+
+@cache
+def _emphasis(mark: str) -> re.Pattern[str]:
+    """Matches an opener, and only looks ahead to its closer, so that emphasis can nest."""
+    (fewest, most), mark = _EMPHASIS[mark], re.escape(mark)
+    return re.compile(
+        rf"""(?P<opener> {mark} (?<![^\W_]{mark}) (?<![{mark}/\\]{mark})
+                         {mark}{{{fewest - 1},{most - 1}}}+ )
+             (?= [^\s{mark}] (?: [^\n] | {_NOT_BLANK_LINE} ){{0,{_LONGEST_MARKED}}}?
+                 (?<![\s{mark}]) (?P<closer> (?P=opener) ) (?![^\W_]|{mark}) )""",
+        re.VERBOSE,
+    )
 
 
 def line_edits(text: str, line_break: str) -> Iterator[Edit]:
@@ -69,11 +67,13 @@ def line_edits(text: str, line_break: str) -> Iterator[Edit]:
 
 
 def _is_sign(line: re.Match[str]) -> bool:
-    """A dash, a plus or a times that wrapping has moved to the start of a line."""
-    text, start = line.string, line.start()
-    above = text[text.rfind("\n", 0, start) + 1 : start]
-    next_char = text[line.end() + 1 : line.end() + 2]
-    is_in_sentence = next_char.islower() or next_char.isdigit()
-    return (
-        line["bullet"] in "-–*+" and is_in_sentence and bool(_WRAPPED_BEFORE_SIGN.fullmatch(above))
+    """A dash, a plus or a times that wrapping has moved to the start of a line: a list of one."""
+    text, (start, end) = line.string, line.span()
+    above = _BLANK_LINE.split(text[max(start - _NEAR, 0) : start + 1])[-1]
+    below = _BLANK_LINE.split(text[end : end + _NEAR])[0]
+    next_char, last_char = below[1:2], above.rstrip()[-1:]
+    goes_on = (last_char.isalnum() or last_char == ")") and (
+        next_char.islower() or next_char.isdigit()
     )
+    others = _LINE_START.finditer(f"\n{above}.{below}")
+    return line["bullet"] in _SIGNS and goes_on and not any(other["bullet"] for other in others)

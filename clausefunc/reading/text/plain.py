@@ -23,7 +23,8 @@ from clausefunc.syntax.batch import Batch
 
 # More than twice as far as the splitter or a Markdown mark can see.
 _MARGIN_CHARS, _MARGIN_TOKENS = 1200, 200
-_TAIL_CHARS = 4000
+_TAIL_CHARS = 4000  # nearly always enough
+_LONGEST_LOOK = 1_000_000  # characters, which bounds the memory when no sentence ends
 _TRIES = 8
 _BEFORE_CUT = re.compile(r"(?s).*[\n\r]|.*\s")  # markup that opens a sentence stays with it
 
@@ -57,14 +58,22 @@ def _last_harmless_cut(syntax: Syntax, options: ReadOptions, text: str) -> int:
         return parse(blocks, options).batch
 
     text = text[: tags.settled_length(text)]
-    tail_start = 0 if tags.has_long_markup(text) else max(len(text) - _TAIL_CHARS, 0)
-    for start in sorted({tail_start, 0}, reverse=True):
-        tail = text[start:]
-        whole = read(tail)
-        for place in _cuts_to_try(tail, whole):
-            if _are_equal(whole, read(tail[:place], tail[place:])):
+    for start, end in _places_to_look(text):
+        part = text[start:end]
+        together = read(part)
+        for place in _cuts_to_try(part, together):
+            if _are_equal(together, read(part[:place], part[place:])):
                 return start + place
     return 0
+
+
+def _places_to_look(text: str) -> Iterator[tuple[int, int]]:
+    if tags.has_long_markup(text):  # a look must not begin within it
+        yield 0, len(text)
+        return
+    yield max(len(text) - _TAIL_CHARS, 0), len(text)
+    for end in range(len(text), _TAIL_CHARS, _TAIL_CHARS - _LONGEST_LOOK):
+        yield max(end - _LONGEST_LOOK, 0), end
 
 
 def _cuts_to_try(text: str, batch: Batch) -> Iterator[int]:

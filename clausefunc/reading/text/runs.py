@@ -10,7 +10,7 @@ from clausefunc.reading.text.characters import ELLIPSIS, EMOJI, NEW_PARAGRAPH, f
 
 # The kinds of gap before a run. There is none after a stop inside a word: "late.We"
 NO_GAP, SPACE, LINE, PARAGRAPH = range(4)
-_BLANK, _NEWLINE, _DOT, _SLASH, _AT = b" \n./@"
+_BLANK, _NEWLINE, _DOT, _SLASH, _AT, _SMALL_A = b" \n./@a"
 _STOPS = (*b".?!", ELLIPSIS, EMOJI)
 _CLOSERS = tuple(b'")]')
 
@@ -27,7 +27,11 @@ class Runs(NamedTuple):
         """`text` ends in a blank line."""
         folded = fold(text)
         table = np.empty((4, len(folded) // 2 + 1), np.int64)
-        return cls(folded, *table[:, : _find_runs(folded, table)])
+        starts, ends, gaps, indents = table[:, : _find_runs(folded, table)]
+        for run in np.flatnonzero(gaps == NO_GAP).tolist():
+            if text[starts[run] - 1] == "“":  # folded, it looked as if it closed a quotation
+                starts[run] = ends[run - 1] = starts[run] - 1
+        return cls(folded, starts, ends, gaps, indents)
 
 
 @kernel
@@ -82,5 +86,21 @@ def _follows_stop(text: Bytes, start: int, at: int) -> bool:
         stop -= 1
     if stop < start + 2 or text[stop] not in _STOPS:
         return False
-    is_initial = text[stop - 2] == _DOT and is_letter(text[stop - 1])
+    if text[stop] != _DOT or text[stop - 1] == _DOT:
+        return True
+    if text[at] >= _SMALL_A:  # late.we, but neither Report.pdf nor os.path.join
+        end = at
+        while is_letter(text[end]):
+            end += 1
+        is_dotted_name = text[end] == _DOT and is_letter(text[end + 1])
+        return not is_dotted_name and _is_lower_case(text[start:stop])
+    is_initial = text[stop - 2] == _DOT
     return not is_initial
+
+
+@kernel
+def _is_lower_case(word: Bytes) -> bool:
+    for char in word:  # noqa: SIM110 (Numba has no `all` over a generator)
+        if not (is_letter(char) and char >= _SMALL_A):
+            return False
+    return True

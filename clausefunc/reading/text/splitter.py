@@ -22,6 +22,9 @@ from clausefunc.reading.text.run_features import (
 )
 from clausefunc.reading.text.runs import LINE, PARAGRAPH, Runs
 
+# A cut within a line and without a stop needs these log odds. A wrong one would halve a clean
+# sentence, and a missed one only leaves two as their writer ran them together.
+_SURE = 1.2
 UNKNOWN_WORD = HASHED_ROWS  # its row; the known words follow
 
 
@@ -68,9 +71,9 @@ class Splitter:
         distinct, codes = describe_runs(runs)
         gaps = describe_gaps(runs, distinct, codes)
         starts = runs.gaps == PARAGRAPH
-        starts[gaps.run] = (
-            _log_odds(self.weights, self.rows(distinct), gaps.window, gaps.features) > 0
-        )
+        log_odds = _log_odds(self.weights, self.rows(distinct), gaps.window, gaps.features)
+        is_unmarked = (runs.gaps[gaps.run] < LINE) & ~distinct.has_stop[codes[gaps.run - 1]]
+        starts[gaps.run] = log_odds > _SURE * is_unmarked
         return _without_wordless(starts, runs.gaps, distinct.has_word[codes])
 
 

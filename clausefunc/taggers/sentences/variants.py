@@ -14,6 +14,7 @@ class Sentence(NamedTuple):
 Passage = list[Sentence]
 _ENDS_IN_STOP = re.compile(r"""[.?!…]["'”’)\]]*$""")
 _FINAL_STOP = re.compile(r"(?<=\w\w)\.$")
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 
 
@@ -33,7 +34,7 @@ def _on_one_line(sentence: str) -> str:
 
 
 def _laid_out_anew(passage: Passage, dice: Random) -> Passage:
-    layout = dice.choices([_run_together, _wrapped, _line_by_line, _single_breaks], [9, 5, 1, 2])[0]
+    layout = dice.choices([_run_together, _wrapped, _line_by_line, _single_breaks], [9, 5, 1, 3])[0]
     return layout([Sentence(_on_one_line(text), gap) for text, gap in passage], dice)
 
 
@@ -52,8 +53,10 @@ def _line_by_line(passage: Passage, dice: Random) -> Passage:
 def _single_breaks(passage: Passage, dice: Random) -> Passage:
     """A line for each paragraph, and now and then a stray break within a sentence."""
 
+    share = dice.choice([0.05, 0.2, 0.9])
+
     def broken(text: str) -> str:
-        at = text.find(" ", dice.randrange(len(text))) if dice.random() < 0.08 else -1
+        at = text.find(" ", dice.randrange(len(text))) if dice.random() < share else -1
         return text if at < 0 else f"{text[:at]}\n{text[at + 1 :]}"
 
     return [Sentence(broken(text), "\n" if "\n" in gap else " ") for text, gap in passage]
@@ -99,15 +102,16 @@ def _without_spaces(passage: Passage, dice: Random) -> Passage:
     ]
 
 
+def _without_apostrophes(passage: Passage, dice: Random) -> Passage:
+    return [Sentence(_APOSTROPHE.sub("", text), gap) for text, gap in passage]
+
+
 def _recased(passage: Passage, dice: Random) -> Passage:
     def lower_start(text: str) -> str:
         return text[0].lower() + text[1:] if dice.random() < 0.6 else text
 
-    def typed_in_haste(text: str) -> str:
-        return text.lower().replace("'", "").replace("’", "") or text
-
-    spellings: list[Callable[[str], str]] = [str.lower, typed_in_haste, str.upper, lower_start]
-    spell = dice.choices(spellings, [16, 4, 4, 3])[0]
+    spellings: list[Callable[[str], str]] = [str.lower, str.upper, lower_start]
+    spell = dice.choices(spellings, [20, 4, 3])[0]
     return [Sentence(spell(text), gap) for text, gap in passage]
 
 
@@ -116,5 +120,6 @@ _CHANGES = (
     (_without_stops, 0.07),
     (_laid_out_anew, 0.7),
     (_without_spaces, 0.05),
+    (_without_apostrophes, 0.12),
     (_recased, 0.33),
 )

@@ -55,6 +55,8 @@ def as_seen(text, **options):
             "The pre-\nand post-war exam- ination of anti-\nFrench zor-\nbles",
             "The pre- and post-war examination of anti-French zorbles",
         ),
+        ("A Ferriby-\nbased firm", "A Ferriby-based firm"),
+        ("He sighed.“Go home.”", "He sighed.|“Go home.”"),
         ("The oﬃce con\u00adﬁrmed it ac\u00ad\ncordingly.", "The office confirmed it accordingly."),
         ("We\u00a0ac\u200bcepted\u2009the\u200boffer\u200e.", "We accepted the offer."),
         ("A cafe\u0301 is \x1b[1;32mopen\x1b[0m.", "A café is open."),

@@ -90,3 +90,8 @@ def test_a_splitter_learns_a_users_conventions_and_keeps_the_rest(tmp_path):
     assert sum(is_split_rightly(marked, splitter=model) for marked in MARKED) > 0.8 * len(MARKED)
     tagged = clausefunc.load(tmp_path / "model").tag(orders(3, 4).replace("\n", " "))
     assert [sentence.text for sentence in tagged] == orders(3, 4).splitlines()
+
+
+@pytest.mark.parametrize("name", ["Stocks.pdf", "API.pdf", "alt.animals.dog", "me@home.we"])
+def test_no_sentence_ends_inside_a_dotted_name(name):
+    assert sentences(parse("text", f"see {name} is there")) == [["see", name, "is", "there"]]
