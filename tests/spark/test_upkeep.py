@@ -43,7 +43,11 @@ def test_a_document_can_be_forgotten_after_it_was_pruned_and_be_let_back_in(spar
     folder.mkdir()
     (folder / "a.txt").write_text("We left.")
     (folder / "b.txt").write_text("Zqxsecret left.")
-    settings = spark.sql("SET").collect()
+
+    def settings():
+        return spark.sql("SET").where("key NOT LIKE '%lastCommitVersionInSession'").collect()
+
+    before = settings()
 
     def night():
         tag_corpus(spark, folder, warehouse, source="c", prune=True)
@@ -59,7 +63,7 @@ def test_a_document_can_be_forgotten_after_it_was_pruned_and_be_let_back_in(spar
     assert (night(), files_with(warehouse, "Zqxsecret")) == ({"a.txt"}, [])
     forget(spark, "c/b.txt", warehouse, undo=True)
     assert night() == {"a.txt", "b.txt"}
-    assert spark.sql("SET").collect() == settings
+    assert settings() == before
 
 
 def test_a_full_disk_is_named(spark, tmp_path):

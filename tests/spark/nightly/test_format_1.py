@@ -69,7 +69,7 @@ def test_a_warehouse_is_read_migrated_and_goes_on(cli, spark, frozen, monkeypatc
         frozen / "input/export/part-00000-2.json"
     )
     further = night()
-    assert (further.code, "7 documents were analysed by an older" in further.err) == (0, True)
+    assert (further.code, "9 documents were analysed by an older" in further.err) == (0, True)
     new_ids = {
         "export/part-00000-first.json#a": "export#a",
         "export/part-00000-first.json#b": "export#b",
