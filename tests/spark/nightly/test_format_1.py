@@ -81,13 +81,14 @@ def test_a_warehouse_is_read_migrated_and_goes_on(cli, spark, frozen, monkeypatc
     }
     assert query(kept.format("source_")).rows == [{"v": "voice a", "p": "kept"}]
 
-    assert any("_delta_log" in file.parts for file in files_with(warehouse, "zqxsecret"))
-    assert cli("forget", "corpus/secret.txt", "--warehouse", warehouse).code == 0
-    assert files_with(warehouse, "zqxsecret") == []
+    # This text sorts last, so format 1 kept it in the statistics of Delta's log.
+    assert any("_delta_log" in file.parts for file in files_with(warehouse, "café child"))
+    assert cli("forget", "corpus/café 😀.txt", "--warehouse", warehouse).code == 0
+    assert files_with(warehouse, "café child") == []
 
     retagged = night("--retag")
     assert (retagged.code, "older" in retagged.err) == (0, False)
-    (frozen / "input/secret.txt").unlink()
+    (frozen / "input/café 😀.txt").unlink()
     fresh = cli("tag", frozen / "input", "--source", "corpus", "--keep-columns", "voice,predicates")
     columns = [name for name in fresh.rows[0] if name not in ("doc_id", "source", "run_id")]
     assert in_order(table(warehouse, "sentences"), columns) == in_order(fresh.rows, columns)

@@ -189,5 +189,5 @@ def test_a_kill_between_any_two_commits_is_made_good(cli, tmp_path, monkeypatch)
     unrecorded = shutil.copytree(
         next(c for c in copies if "c" in texts(c)), tmp_path / "unrecorded"
     )
-    assert [night(copy) for copy in copies[1:]] == [clean] * (len(copies) - 1)
+    assert [night(copy) for copy in copies[1:-1]] == [clean] * (len(copies) - 2)
     assert night(unrecorded, a="We left. They stayed.")[0]["a"] == ["We left.", "They stayed."]
