@@ -51,7 +51,7 @@ def test_no_text_gives_no_sentences(tagger, text):
 
 @pytest.mark.parametrize(
     ("method", "bad"),
-    [("tag_tree", "(S (NP"), ("tag_tree", ""), ("tag", "\ud800"), ("tag_tokens", "We left")],
+    [("tag_tree", "(S (NP"), ("tag_tree", ""), ("tag", 7), ("tag_tokens", "We left")],
 )
 def test_bad_input_raises(tagger, method, bad):
     with pytest.raises(clausefunc.InputError):

@@ -5,6 +5,7 @@ import pytest
 
 import clausefunc
 from clausefunc.reading import files
+from clausefunc.reading.limits import MAX_RECORD_CHARS
 from clausefunc.results.grains import GRAINS
 
 TEXTS = ["She said that we left. It rained.", None, "", "They stayed."]
@@ -77,4 +78,4 @@ def test_mistakes_are_named(tagger):
     with pytest.raises(clausefunc.InputError, match="text 0 is not a string but int"):
         tagger.tag_table(table, "key")
     with pytest.raises(clausefunc.InputError, match="text 1, line 1"):
-        list(tagger.tag_many(["We left.", "\ud800"]))
+        list(tagger.tag_many(["We left.", " " * (MAX_RECORD_CHARS + 1)]))
