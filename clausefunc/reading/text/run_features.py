@@ -17,7 +17,8 @@ from clausefunc.reading.text.runs import Runs, is_digit, is_letter
 
 HASHED_ROWS = 8192
 NO_LETTER, LOWER, CAPITALISED, UPPER = range(4)
-_DOT, _COMMA, _QUOTE = b'.,"'
+_DOT, _QUOTE = b'."'
+_PAUSES = tuple(b",;")
 _STOPS = (*b".?!", ELLIPSIS)
 _OPENING, _CLOSING = tuple(b"(["), tuple(b")]")
 _IN_FOOTNOTE = tuple(b"[],-")
@@ -32,7 +33,7 @@ class RunFeatures(NamedTuple):
     spelling: Ints  # five of the HASHED_ROWS
     case: Ints
     has_stop: Mask
-    is_bare: Mask  # it ends in a letter or a comma
+    is_bare: Mask  # it ends in a letter, a comma or a semicolon
     brackets: Ints  # how many more it opens than closes
     quote: Ints  # 1 if it opens a quotation, -1 if it closes one
 
@@ -85,7 +86,7 @@ def _describe(text: Bytes, bounds: Ints) -> Ints:
             case = LOWER if smalls else NO_LETTER
         last = int(run[-1]) if len(run) else 0
         row[0], row[1], row[2], row[3] = _hash_letters(0, word), case, brackets, quote
-        row[4], row[5], row[6] = len(word), has_stop, is_letter(last) or last == _COMMA
+        row[4], row[5], row[6] = len(word), has_stop, is_letter(last) or last in _PAUSES
         row[7], row[8] = _hash_shape(1, opening), _hash_shape(2, closing)
         row[9], row[10] = _hash_shape(3, word), _hash_letters(4, word[-3:])
         # An abbreviation that was never seen is short, and seldom ends in a vowel.

@@ -16,6 +16,7 @@ from clausefunc.models import Model, Parts, bundled
 from clausefunc.reading.text.gap_features import describe_gaps
 from clausefunc.reading.text.run_features import (
     HASHED_ROWS,
+    NO_LETTER,
     RunFeatures,
     describe_runs,
     word_hashes,
@@ -72,7 +73,9 @@ class Splitter:
         gaps = describe_gaps(runs, distinct, codes)
         starts = runs.gaps == PARAGRAPH
         log_odds = _log_odds(self.weights, self.rows(distinct), gaps.window, gaps.features)
-        is_unmarked = (runs.gaps[gaps.run] < LINE) & ~distinct.has_stop[codes[gaps.run - 1]]
+        has_stop = distinct.has_stop[codes]
+        has_stop |= np.roll(has_stop, 1) & (distinct.case[codes] == NO_LETTER)  # left. [3]
+        is_unmarked = (runs.gaps[gaps.run] < LINE) & ~has_stop[gaps.run - 1]
         starts[gaps.run] = log_odds > _SURE * is_unmarked
         return _without_wordless(starts, runs.gaps, distinct.has_word[codes])
 
