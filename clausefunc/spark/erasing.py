@@ -60,7 +60,7 @@ def _look_up(warehouse: Warehouse, state: State, doc_ids: Sequence[str]) -> list
     def search(rows: DataFrame, ids: Sequence[str]) -> None:
         keys = warehouse.frame("documents", [{"doc_id": doc_id} for doc_id in ids], "doc_id")
         for row in rows.join(F.broadcast(keys), "doc_id", "left_semi").distinct().collect():
-            found[row.doc_id] = Forgotten(*(row.asDict().get(name) for name in columns))
+            found[row.doc_id] = Forgotten(**row.asDict())
 
     search(warehouse.read("documents").select(*columns), doc_ids)
     if missing():

@@ -192,10 +192,12 @@ class Judge:
         if as_id(stored.record_id) != stored.record_id:  # format 1 stored 7.0 as it was
             return True
         tonight = [kind for kind in self.findings.ids_from if kind.startswith((COLUMN, POSITION))]
-        if stored.id_from is None:
-            return bool(tonight and Reading.from_json(self.source.entry.reading).id_column)
+        is_retagged = stored.generation != self.generation
+        if stored.id_from is None:  # format 1 guessed the column, or found none
+            is_named_now = Reading.from_json(self.source.entry.reading).id_column
+            return bool(tonight and is_retagged and is_named_now)
         # The members of an archive may each have their own way.
         is_in_member = doc_id != document_id(stored.source, stored.record_id)
-        if is_in_member and stored.generation == self.generation:
+        if is_in_member and not is_retagged:
             return False
         return bool(tonight) and stored.id_from.startswith(COLUMN) and stored.id_from not in tonight

@@ -41,8 +41,10 @@ class Reading:
     @staticmethod
     @cache
     def from_json(text: str) -> "Reading":
-        values = json.loads(text).items()
-        return Reading(**{name: tuple(v) if isinstance(v, list) else v for name, v in values})
+        values = json.loads(text)
+        if values.get("keep_columns") is not None:
+            values["keep_columns"] = tuple(values["keep_columns"])
+        return Reading(**values)
 
 
 @cache

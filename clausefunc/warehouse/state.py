@@ -17,9 +17,9 @@ class Forgotten:
 
     doc_id: str
     source: str
-    id_from: str | None  # as in the `documents` table
-    digest: int | None
-    text_digest: int | None
+    id_from: str | None = None  # as in the `documents` table
+    digest: int | None = None
+    text_digest: int | None = None
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ class Slice(NamedTuple):
 class Comparison(Protocol):
     """Sources that were scanned, beside their stored documents."""
 
-    findings: Mapping[str, Findings]  # by source
+    @property
+    def findings(self) -> Mapping[str, Findings]:
+        """By source."""
 
     def differences(self) -> Iterator[list[Document]]:
         """The documents that are not simply unchanged, in rounds that fit in memory."""

@@ -7,6 +7,7 @@ import pytest
 from deltalake import DeltaTable
 
 from clausefunc.spark.erasing import forget
+from clausefunc.spark.nightly import comparison
 from clausefunc.spark.nightly.job import tag_corpus
 from clausefunc.spark.warehouse import Warehouse
 from tests.spark.nightly.reading_back import files_with, table
@@ -79,7 +80,7 @@ def test_a_random_history_keeps_the_guarantees(spark, tmp_path):
     assert sorted(row["doc_id"] for row in recorded) == sorted(warehouse.contents())
 
 
-def test_most_of_a_table_of_more_than_10_mb_is_replaced(spark, tmp_path):
+def test_most_of_a_table_of_more_than_10_mb_is_replaced(spark, tmp_path, monkeypatch):
     """A kept column that does not compress makes it large at little cost in tagging."""
     posts, warehouse, noise = tmp_path / "posts.jsonl", tmp_path / "wh", random.Random(1)
 
@@ -96,5 +97,6 @@ def test_most_of_a_table_of_more_than_10_mb_is_replaced(spark, tmp_path):
 
     night({key: f"We left {key}." for key in range(300)})
     assert sum(file.stat().st_size for file in warehouse.glob("sentences/*.parquet")) > 10 << 20
+    monkeypatch.setattr(comparison, "_ROUND_AT_MOST", 200)  # so that it takes two rounds
     counts = night({key: f"We {'stayed' if key else 'left'} {key}." for key in range(280)})
     assert (counts["documents"], counts["unchanged"], counts["removed"]) == (279, 1, 20)
