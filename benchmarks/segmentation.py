@@ -106,8 +106,13 @@ def _f(items, corpus: Corpus, splits: list[Split]) -> str:
     return f"{200 * right / both:.1f}" if right else ""
 
 
+def _seconds_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def _cost(bench: Bench) -> None:
-    header("seconds on one core", "to JSON Lines", "reading", "of it, splitting", "its share, %")
+    header("CPU seconds", "to JSON Lines", "reading", "of it, splitting", "its share, %")
+    command("tag", bench.text(100))  # compiles
     written = bench.text(330_000)
     lower = bench.file("lower.txt", lambda: written.read_text("utf-8").lower())
     for name, file in (("as written", written), ("lower case", lower)):
@@ -120,5 +125,7 @@ def _cost(bench: Bench) -> None:
         for part in parts:
             splitter_of(None).sentence_starts(Runs.of(part))
         splitting = time.process_time() - middle
-        whole = command("tag", file, "--to", "jsonl", cores=1).seconds
+        before = _seconds_of_children()
+        command("tag", file, "--to", "jsonl", cores=1)
+        whole = _seconds_of_children() - before
         row(name, whole, middle - start, splitting, 100 * splitting / whole)
