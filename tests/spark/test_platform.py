@@ -63,9 +63,7 @@ def test_a_warehouse_goes_on_in_the_callers_session_which_stays_as_it_was(spark,
 
     register_functions(spark)
     stored = "SELECT record_id, lemma, subject FROM predicates"
-    anew = (
-        "SELECT record_id, lemma, subject FROM sentences LATERAL VIEW inline(tag_predicates(text))"
-    )
+    anew = stored.replace("predicates", "sentences LATERAL VIEW inline(tag_predicates(text)) found")
     assert sorted(spark.sql(anew).collect()) == sorted(spark.sql(stored).collect())
 
 
