@@ -108,7 +108,10 @@ def _clause_columns(pipeline: Pipeline, gold: Batch) -> None:
     def clauses(batch: Batch) -> dict[tuple[int, int, int], dict]:
         rows = sentence_rows(batch, np.arange(len(batch)), "").to_pylist()
         return {
-            (r["sentence"], c["token_start"], c["token_end"]): c for r in rows for c in r["clauses"]
+            (r["sentence"], c["token_start"], c["token_end"]): c
+            for r in rows
+            for c in r["clauses"]
+            if c["kind"] != "fragment"
         }
 
     wanted, found = (
