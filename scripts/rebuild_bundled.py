@@ -1,6 +1,6 @@
 """Trains one of the bundled networks anew. See clausefunc/bundled/README.md.
 
-    python scripts/rebuild_bundled.py accurate DATA       DATA holds masc/, craft/ and text/
+    python -m scripts.rebuild_bundled accurate DATA       DATA holds masc/, craft/ and text/
 
 An interrupted run goes on from its last epoch.
 """
@@ -13,12 +13,11 @@ import tarfile
 from pathlib import Path
 from typing import Any
 
-from doubtful_text import doubtful_sentences
-
 import clausefunc
 from clausefunc.models import BUNDLED
 from clausefunc.storage import Storage
 from clausefunc.taggers.pipeline import Pipeline
+from scripts.doubtful_text import doubtful_sentences
 
 ROOT = Path(__file__).parent.parent
 BUILD = ROOT / "build"

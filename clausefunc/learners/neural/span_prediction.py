@@ -44,6 +44,7 @@ class Decoding(NamedTuple):
     threshold: float  # the probability from which a bracket is likely
     slope: float = 1.0  # of the confidence's log-odds (Platt scaling)
     doubtful: float = 0.2  # the probability from which it is kept as doubtful
+    tag_weight: float = 0.5  # of its tags on given trees, where the function network's have 1
 
     def calibrate(self, chance: Floats) -> Floats:
         chance = chance.clip(1e-6, 1 - 1e-6)

@@ -16,7 +16,7 @@ from clausefunc.taggers.spans.tagging import Parser
 
 _NODES_PER_CALL = 256
 _UNTAGGED_PENALTY = 0.3  # F gains from a tag that is a little less likely than none
-_PARSER_WEIGHT, _DOUBT = 0.5, 0.01
+_DOUBT = 0.01  # so that the parser cannot rule a tag out
 
 
 class NodeTagger:
@@ -30,7 +30,7 @@ class NodeTagger:
         """A parser that learned the same conventions adds what it sees in the whole sentence."""
         bias = np.where(self._bits == 0, -_UNTAGGED_PENALTY, 0)[None].repeat(len(batch.trees), 0)
         if parser:
-            bias += _PARSER_WEIGHT * np.log(parser.weigh_tags(batch, self._bits) + _DOUBT)
+            bias += parser.tag_weight * np.log(parser.weigh_tags(batch, self._bits) + _DOUBT)
         nodes = surroundings(batch)
         vectors, words = self._table.sums(self._lexicon.rows(batch.words.names)), nodes.word_codes()
         tags = np.zeros(len(words), np.int64)

@@ -19,7 +19,7 @@ from clausefunc.taggers.learner import Learner, Training
 from clausefunc.taggers.spans.segments import segment_offsets
 from clausefunc.taggers.spans.tagging import Embed, Parser
 
-DECODING = Decoding(temperature=1.2, threshold=0.5, slope=0.8)
+DECODING = Decoding(temperature=1.2, threshold=0.5, slope=0.7, tag_weight=1.25)
 _log = getLogger(__name__)
 
 

@@ -82,6 +82,7 @@ class ClauseFinder(SpanTagger):
 class Parser(SpanTagger):
     def __init__(self, model: Model, embed: Embed, decoding: Decoding) -> None:
         super().__init__(model, embed, decoding)
+        self.tag_weight = decoding.tag_weight
         names, tag_sets = self._classes["chains"], self._classes["tags"]
         self._chain_numbers = {chain: number for number, chain in enumerate(names)}
         chains = [chain.split(" ") for chain in names]
