@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from deltalake import DeltaTable
 
 from benchmarks.harness import CLAUSEFUNC, Bench, header, row
-from clausefunc.spark.erasing import forget
 from clausefunc.spark.nightly.job import tag_corpus
 from clausefunc.spark.session import open_session
+from clausefunc.spark.store.erasing import forget
 
 
 def in_order(rows: pa.Table) -> pa.Table:

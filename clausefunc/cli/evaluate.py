@@ -61,9 +61,9 @@ def evaluate(
     else:
         print_scores(evaluation.score_rows(results, {"grid": labels["grid"]}, per_tag=per_tag))
     if warehouse:
-        from clausefunc.spark.runs import recorded
+        from clausefunc.spark.store.runs import recorded
+        from clausefunc.spark.store.warehouse import Warehouse
         from clausefunc.spark.training.scores import record_evaluation
-        from clausefunc.spark.warehouse import Warehouse
 
         with o.session(conf, verbose) as spark:
             opened = Warehouse(spark, warehouse)

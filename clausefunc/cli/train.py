@@ -62,11 +62,11 @@ def train(
     clausefunc train sentences one-sentence-a-line.txt --out my-splitter
     """
     from clausefunc.scoring.evaluation import evaluate, score_rows
-    from clausefunc.spark.runs import recorded
     from clausefunc.spark.session import storage_of
+    from clausefunc.spark.store.runs import recorded
+    from clausefunc.spark.store.warehouse import Warehouse
     from clausefunc.spark.training import job
     from clausefunc.spark.training.scores import record_evaluation
-    from clausefunc.spark.warehouse import Warehouse
     from clausefunc.taggers.pipeline import Pipeline
     from clausefunc.taggers.training import Request
 

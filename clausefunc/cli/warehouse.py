@@ -98,7 +98,7 @@ def forget(
     \b
     clausefunc forget 'news/posts.jsonl#17' --warehouse warehouse
     """
-    from clausefunc.spark import erasing
+    from clausefunc.spark.store import erasing
 
     with o.session(conf, verbose) as spark:
         erasing.forget(spark, doc_ids, warehouse, undo=undo)
@@ -117,7 +117,7 @@ def report(
     """
     from clausefunc.report.page import render
     from clausefunc.spark.query.overview import overview
-    from clausefunc.spark.warehouse import Warehouse
+    from clausefunc.spark.store.warehouse import Warehouse
     from clausefunc.storage import normalise
 
     with o.session(conf, verbose) as spark:
@@ -139,7 +139,7 @@ def compact(
     \b
     clausefunc compact --warehouse warehouse
     """
-    from clausefunc.spark import upkeep
+    from clausefunc.spark.store import upkeep
 
     with o.session(conf, verbose) as spark:
         upkeep.compact(spark, warehouse, retain_days)
@@ -157,7 +157,7 @@ def register(
     clausefunc register --warehouse warehouse --schema news
     """
     from clausefunc.spark.query.views import register_in_catalog
-    from clausefunc.spark.warehouse import Warehouse
+    from clausefunc.spark.store.warehouse import Warehouse
 
     # Spark's default catalog would forget the names when this command ends.
     with o.session(["spark.sql.catalogImplementation=hive", *(conf or ())], verbose) as spark:

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clausefunc.spark.erasing import forget
     from clausefunc.spark.functions import add_sentences, register_functions
     from clausefunc.spark.nightly.job import tag_corpus
     from clausefunc.spark.query.views import register_views
+    from clausefunc.spark.store.erasing import forget
     from clausefunc.spark.transformer import ClauseTagger
 
 __all__ = [
@@ -21,7 +21,7 @@ __all__ = [
 _MODULES = {
     "ClauseTagger": "transformer",
     "add_sentences": "functions",
-    "forget": "erasing",
+    "forget": "store.erasing",
     "register_functions": "functions",
     "register_views": "query.views",
     "tag_corpus": "nightly.job",

@@ -16,9 +16,9 @@ from pyspark.sql import SparkSession
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.machine import account
-from clausefunc.spark.jars import delta_jars
-from clausefunc.spark.local import own_jvm
-from clausefunc.spark.versions import check_pair, support_for
+from clausefunc.spark.starting.jars import delta_jars
+from clausefunc.spark.starting.local import own_jvm
+from clausefunc.spark.starting.versions import check_pair, support_for
 from clausefunc.storage import Storage
 
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"

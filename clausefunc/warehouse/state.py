@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 from clausefunc.errors import ClausefuncError
 
-# Raise FORMAT when a table's columns change, and add a step to spark/migrations/.
+# Raise FORMAT when a table's columns change, and add a step to spark/store/migrations/.
 FORMAT = 2
 # Raise ANALYSIS when a release gives other rows for the same input and the same models.
 ANALYSIS = 2

@@ -6,9 +6,9 @@ import pyspark
 import pytest
 
 from clausefunc.errors import BusyError, ClausefuncError
-from clausefunc.spark import class_archive, versions
-from clausefunc.spark.local import local_settings
 from clausefunc.spark.session import cancellable, open_session, storage_of, temporarily
+from clausefunc.spark.starting import class_archive, versions
+from clausefunc.spark.starting.local import local_settings
 from clausefunc.storage import Storage
 from clausefunc.warehouse.lock import lease
 from tests.helpers import ROOT

@@ -5,11 +5,11 @@ import time
 import pytest
 
 from clausefunc.errors import ClausefuncError
-from clausefunc.spark.erasing import forget
 from clausefunc.spark.nightly.job import tag_corpus
-from clausefunc.spark.runs import recorded
-from clausefunc.spark.upkeep import compact
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.erasing import forget
+from clausefunc.spark.store.runs import recorded
+from clausefunc.spark.store.upkeep import compact
+from clausefunc.spark.store.warehouse import Warehouse
 from tests.spark.nightly.reading_back import files_with, texts
 
 DAY = 24 * 60 * 60

@@ -14,9 +14,9 @@ from clausefunc.reading.files import check_options
 from clausefunc.reading.limits import MAX_REJECTED_SHARE
 from clausefunc.results.schema import row_schema
 from clausefunc.spark.nightly.store import DeltaStore
-from clausefunc.spark.pinning import choose_models
-from clausefunc.spark.runs import Run, recorded
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.pinning import choose_models
+from clausefunc.spark.store.runs import Run, recorded
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.warehouse.night import Night, RunLabel
 from clausefunc.warehouse.request import Reading, Request

@@ -10,16 +10,16 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clausefunc.reading.blocks import ReadOptions
-from clausefunc.spark import ledger, recovery
 from clausefunc.spark.frames import local_frame
-from clausefunc.spark.migrations import as_migrated
 from clausefunc.spark.nightly.comparison import SparkComparison
 from clausefunc.spark.nightly.scan import scan_sources
 from clausefunc.spark.nightly.tagging import TASK_BYTES, Tagging
 from clausefunc.spark.progress import showing
 from clausefunc.spark.sources import parallelism
-from clausefunc.spark.updating import bring_up_to_date
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store import ledger, recovery
+from clausefunc.spark.store.migrations import as_migrated
+from clausefunc.spark.store.updating import bring_up_to_date
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.warehouse.identity import Source
 from clausefunc.warehouse.ledger import Entry

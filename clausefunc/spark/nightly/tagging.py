@@ -13,7 +13,7 @@ from clausefunc.spark.frames import local_frame
 from clausefunc.spark.progress import showing
 from clausefunc.spark.shipping import ship
 from clausefunc.spark.sources import Batches, map_batches, parse_blocks, spread, task_count
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.warehouse.state import ANALYSIS
 from clausefunc.warehouse.store import Slice

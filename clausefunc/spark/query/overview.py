@@ -3,7 +3,7 @@
 from typing import Any
 
 from clausefunc.spark.query import views
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
 _QUERIES = {

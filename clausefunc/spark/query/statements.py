@@ -7,7 +7,7 @@ from pyspark.sql import SparkSession
 
 from clausefunc.spark.query import views
 from clausefunc.spark.query.script import refuse_changes, words_in
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
 
@@ -55,7 +55,7 @@ class Queries:
     def _register_functions(self) -> None:
         # These bring pandas along, which most queries can do without.
         from clausefunc.spark.functions import register
-        from clausefunc.spark.pinning import stored_pipeline
+        from clausefunc.spark.store.pinning import stored_pipeline
         from clausefunc.taggers.pipeline import Pipeline
 
         main = self._warehouses.get("")

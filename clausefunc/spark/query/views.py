@@ -11,8 +11,8 @@ from pyspark.sql.types import StringType, StructField, StructType
 from clausefunc.errors import UsageError
 from clausefunc.results import views as sentence_views
 from clausefunc.results.schema import row_schema
-from clausefunc.spark.updating import bring_up_to_date
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.updating import bring_up_to_date
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
 # The table behind each view.

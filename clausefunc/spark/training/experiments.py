@@ -16,11 +16,11 @@ from clausefunc.learners.checkpoints import Checkpoints
 from clausefunc.reading.blocks import ReadOptions
 from clausefunc.scoring.predictions import PREDICTIONS, prediction_rows
 from clausefunc.spark.progress import showing
-from clausefunc.spark.runs import recorded
 from clausefunc.spark.sources import Batches, map_batches, parallelism
+from clausefunc.spark.store.runs import recorded
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.spark.training.corpora import Corpus, read_corpus
 from clausefunc.spark.training.scores import score
-from clausefunc.spark.warehouse import Warehouse
 from clausefunc.syntax.selection import folds_of, select
 from clausefunc.taggers.fitting import Splits
 from clausefunc.taggers.learner import Need

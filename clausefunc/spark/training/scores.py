@@ -14,8 +14,8 @@ from clausefunc.scoring.evaluation import ALL_CATEGORIES, Cell
 from clausefunc.scoring.measures import Confusion, f1_interval, measure
 from clausefunc.scoring.outcomes import Outcomes
 from clausefunc.scoring.predictions import KEY, PREDICTIONS, prediction_rows
-from clausefunc.spark.runs import Run
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.runs import Run
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.syntax.batch import Batch
 
 _Key = tuple[Any, ...]  # the values of KEY

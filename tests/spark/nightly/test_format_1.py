@@ -29,7 +29,7 @@ def in_order(rows, columns=None):
 
 
 def test_a_warehouse_is_read_migrated_and_goes_on(cli, spark, frozen, monkeypatch):
-    from clausefunc.spark.warehouse import Warehouse
+    from clausefunc.spark.store.warehouse import Warehouse
 
     warehouse, before = frozen / "warehouse", table(frozen / "warehouse", "sentences")
     state, old_texts = (warehouse / "clausefunc.json").read_text(), texts(warehouse)

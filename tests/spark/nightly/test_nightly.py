@@ -7,7 +7,7 @@ from deltalake import DeltaTable
 
 from clausefunc.reading.blocks import BLOCK_CHARS
 from clausefunc.spark import register_views
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.storage import Storage
 from clausefunc.taggers import pipeline
 from tests.helpers import CASES, EXPECTED, check_case, fit, read_batch

@@ -6,10 +6,10 @@ import random
 import pytest
 from deltalake import DeltaTable
 
-from clausefunc.spark.erasing import forget
 from clausefunc.spark.nightly import comparison
 from clausefunc.spark.nightly.job import tag_corpus
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.erasing import forget
+from clausefunc.spark.store.warehouse import Warehouse
 from tests.spark.nightly.reading_back import files_with, table
 from tests.warehouse.histories import KINDS, History
 

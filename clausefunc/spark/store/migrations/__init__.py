@@ -11,9 +11,9 @@ from logging import getLogger
 
 from pyspark.sql import DataFrame
 
-from clausefunc.spark.migrations import to_format_2
 from clausefunc.spark.progress import showing
-from clausefunc.spark.warehouse import PROPERTIES, Warehouse
+from clausefunc.spark.store.migrations import to_format_2
+from clausefunc.spark.store.warehouse import PROPERTIES, Warehouse
 from clausefunc.warehouse.state import FORMAT, State
 
 _log = getLogger(__name__)

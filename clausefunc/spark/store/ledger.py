@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 
 from clausefunc.spark.frames import collect
-from clausefunc.spark.migrations import as_migrated
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.migrations import as_migrated
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.ledger import Entry
 
 _NOTE = "_unfinished.json"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.machine import cache_folder, home_cache
-from clausefunc.spark.versions import installed_delta_package, spark_home
+from clausefunc.spark.starting.versions import installed_delta_package, spark_home
 
 _log = getLogger(__name__)
 _MIRROR_SETTINGS = ("spark.jars.ivySettings", "spark.jars.repositories")

@@ -1,9 +1,9 @@
 """What a writer does first: migrate, and complete whatever a kill interrupted."""
 
-from clausefunc.spark import ledger, recovery
-from clausefunc.spark.migrations import migrate
-from clausefunc.spark.purging import purge
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store import ledger, recovery
+from clausefunc.spark.store.migrations import migrate
+from clausefunc.spark.store.purging import purge
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.state import State
 
 

@@ -6,7 +6,7 @@ from clausefunc.errors import ClausefuncError
 from clausefunc.reading.paths import DELTA_LOG
 from clausefunc.spark.progress import showing
 from clausefunc.spark.session import temporarily
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.state import State
 
 TABLES_WITH_DOCUMENTS = ("sentences", "documents", "rejects")

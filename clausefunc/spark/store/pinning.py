@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from clausefunc.errors import UsageError
 from clausefunc.models import bundled
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.taggers.pipeline import BUNDLED_LAYERS, Pipeline
 from clausefunc.warehouse.state import State
 

@@ -14,10 +14,10 @@ from pyspark.sql import functions as F
 from clausefunc.reading.paths import parent_of, place_of, root_of
 from clausefunc.results.schema import kept_name, row_schema
 from clausefunc.results.stored import derive_anew
-from clausefunc.spark import recovery
 from clausefunc.spark.frames import collect
 from clausefunc.spark.sources import Batches, map_batches
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store import recovery
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.storage import Storage, normalise
 from clausefunc.warehouse.documents import COLUMN, FILE
 from clausefunc.warehouse.ledger import Entry

@@ -19,9 +19,9 @@ from pyspark.errors import PySparkException
 
 from clausefunc.errors import ClausefuncError
 from clausefunc.machine import account, cache_folder, usable_cores
-from clausefunc.spark.class_archive import ClassArchive
-from clausefunc.spark.jars import delta_jars
-from clausefunc.spark.versions import spark_home, support_for
+from clausefunc.spark.starting.class_archive import ClassArchive
+from clausefunc.spark.starting.jars import delta_jars
+from clausefunc.spark.starting.versions import spark_home, support_for
 from clausefunc.warehouse.scratch import scratch_folder
 
 _JAVA_OPTIONS = "spark.driver.extraJavaOptions"

@@ -18,8 +18,8 @@ from pyspark.errors import PySparkException
 from pyspark.sql import functions as F
 
 from clausefunc.errors import ClausefuncError
-from clausefunc.spark.updating import bring_up_to_date
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.updating import bring_up_to_date
+from clausefunc.spark.store.warehouse import Warehouse
 
 _FULL_DISK = ("No space left on device", "Disk quota exceeded", "DSQuotaExceededException")
 

@@ -9,9 +9,9 @@ from pyspark.sql import SparkSession
 from clausefunc.errors import UsageError
 from clausefunc.reading.paths import DELTA_LOG
 from clausefunc.spark.progress import showing
-from clausefunc.spark.runs import recorded
 from clausefunc.spark.session import temporarily
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store.runs import recorded
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.tables import TABLES
 
 _log = getLogger(__name__)

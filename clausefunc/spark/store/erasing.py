@@ -10,10 +10,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from clausefunc.errors import ClausefuncError, UsageError
-from clausefunc.spark import ledger
-from clausefunc.spark.purging import purge
-from clausefunc.spark.runs import recorded
-from clausefunc.spark.warehouse import Warehouse
+from clausefunc.spark.store import ledger
+from clausefunc.spark.store.purging import purge
+from clausefunc.spark.store.runs import recorded
+from clausefunc.spark.store.warehouse import Warehouse
 from clausefunc.warehouse.state import Forgotten, State
 
 _log = getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Starting a Spark of our own: its versions, Delta's jars and the JVM."""

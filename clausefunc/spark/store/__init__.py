@@ -1,0 +1,1 @@
+"""A warehouse as Delta tables: opening, migrating, mending, erasing and compacting it."""
