@@ -80,5 +80,5 @@ class FrozenProduct(torch.autograd.Function):
         return matrix(rows)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return context.transposed(gradient), None, None
