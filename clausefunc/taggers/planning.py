@@ -12,9 +12,9 @@ Annotation = Literal["pos", "chunks", "trees", "tags", "clauses"]
 @dataclass(frozen=True, eq=False)
 class Step:
     run: Callable[[Batch], Batch]
-    gives: Collection[Annotation]
-    needs: Collection[Annotation] = ()
-    overwrites: Collection[Annotation] = ()  # so the step is of no use on input that has these
+    gives: tuple[Annotation, ...]
+    needs: tuple[Annotation, ...] = ()
+    overwrites: tuple[Annotation, ...] = ()  # so the step is of no use on input that has these
     model_ids: Callable[[], Iterable[str]] = tuple  # called late, as it loads the models
 
 

@@ -3,6 +3,7 @@
 import io
 from dataclasses import asdict, replace
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,8 @@ def _teacher(training: Training, examples_of: ExamplesOf) -> SpanTagger:
 
 
 def _to_bytes(lesson: BracketExamples) -> bytes:
-    arrays, buffer = {}, io.BytesIO()
+    arrays: dict[str, Any] = {}
+    buffer = io.BytesIO()
     for name, column in vars(lesson).items():
         if isinstance(column, Symbols):
             arrays[f"{name}.names"] = np.frombuffer("\0".join(column.names).encode(), np.uint8)

@@ -80,7 +80,7 @@ def _sources(warehouse: Warehouse, stored: DataFrame) -> DataFrame | None:
     runs, entries = _settings(warehouse), []
     roots = cache(lambda run_id: _roots(runs[run_id]["paths"], warehouse.storage))
     for source in with_rows.keys() | listed.keys():
-        last_run, count, has_records = with_rows.get(source, (None, 0, False))
+        last_run, count, has_records = with_rows.get(source, ("", 0, False))
         run_id, stamp, documents, rejected = listed.get(source, (last_run, "0", count, 0.0))
         settings = runs.get(run_id) or {"paths": [], "source": None, "options": {}}
         reading = _reading(settings["options"])
