@@ -21,6 +21,7 @@
 
     repairs       a parser's common slips, mended beforehand
     layout        from a batch to the tables of `tree`
+    hierarchy     keeps circles out of `parent` and `governor`
     analysis      runs the rules, in the order above
     compiling     makes machine code of them
     passages      from their lists of tokens to text

@@ -23,6 +23,7 @@ from clausefunc.syntax.grammar import (
 )
 from clausefunc.syntax.grammar.categories import CLAUSE, RRC, UCP, VERB, VP
 from clausefunc.syntax.grammar.compiling import kernel_of, rule
+from clausefunc.syntax.grammar.hierarchy import cut_circles
 from clausefunc.syntax.grammar.layout import Layout, lay_out, plan_layout
 from clausefunc.syntax.grammar.output import Arguments
 from clausefunc.syntax.grammar.tree import (
@@ -92,6 +93,7 @@ def _find_clauses(layout: Layout, tokens: Tokens, tree: Tree) -> None:
     for node in range(1, len(tree)):
         if tree[node].label & CLAUSE:
             attribution.put_under_attribution(tree, node)
+    cut_circles(tree["superordinate"])
 
 
 @rule
@@ -109,6 +111,7 @@ def _find_predicates(
     for number in numbers:
         arguments.find_governor(tree, predicates, predicates[number])
         gaps.follow_traces(tree, predicates[number])
+    cut_circles(predicates["governor"])
     for number in numbers:
         gaps.fill_gap(tree, predicates, number)
     for number in numbers:

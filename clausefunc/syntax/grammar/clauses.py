@@ -139,7 +139,10 @@ def assign_items_to_clauses(tree: Tree) -> None:
 @rule
 def describe_clause(tree: Tree, core: int) -> None:
     clause, top = tree[core], tree[tree[core].top]
-    clause.superordinate = tree[top.parent].clause
+    around = top.parent
+    while around and tree[around].clause == core:  # as a PP around its marker does
+        around = tree[around].parent
+    clause.superordinate = tree[around].clause
     first_verb = _follow_verbs(tree, core)
     if _is_run_on(tree, core, first_verb):
         outer = tree[clause.superordinate]
