@@ -93,7 +93,7 @@ def _find_clauses(layout: Layout, tokens: Tokens, tree: Tree) -> None:
     for node in range(1, len(tree)):
         if tree[node].label & CLAUSE:
             attribution.put_under_attribution(tree, node)
-    cut_circles(tree["superordinate"])
+    cut_circles(tree["superordinate"])  # type: ignore[call-overload]
 
 
 @rule
@@ -111,7 +111,7 @@ def _find_predicates(
     for number in numbers:
         arguments.find_governor(tree, predicates, predicates[number])
         gaps.follow_traces(tree, predicates[number])
-    cut_circles(predicates["governor"])
+    cut_circles(predicates["governor"])  # type: ignore[call-overload]
     for number in numbers:
         gaps.fill_gap(tree, predicates, number)
     for number in numbers:

@@ -136,6 +136,19 @@ def test_an_experiment_resumes_and_follows_its_conf(cli, spark, treebank, tmp_pa
     assert {score["grid"] for score in scores(warehouse)} == {"Starts"}
 
 
+def test_an_experiment_runs_again_when_its_splits_are_swapped(cli, tmp_path):
+    conf, warehouse = tmp_path / "grids.toml", tmp_path / "wh"
+    grid = 'title = "A"\nkind = "windows"\ntask = "starts"\nsetups = ["p"]\ncontexts = [0]'
+    for size in (10, 30):
+        (tmp_path / f"{size}.mrg").write_text(random_treebank(size, size))
+    for train, test in (("10.mrg", "30.mrg"), ("30.mrg", "10.mrg")):
+        splits = f'train = ["{train}"]\ntest = ["{test}"]'
+        conf.write_text(f'[[corpus]]\n{splits}\n[[grid]]\n{grid}\ntest = ["test"]\n')
+        assert cli("experiment", conf, "--data", tmp_path, "--warehouse", warehouse).code == 0
+        tokens = len(read_batch(tmp_path / test).words)
+        assert {score["instances"] for score in scores(warehouse)} == {tokens}
+
+
 def test_the_function_tables_use_the_papers_sections_of_a_penn_treebank(cli, tmp_path):
     for section, size in {"00": 7, "01": 30, "21": 30, "22": 7, "23": 20}.items():
         folder = tmp_path / "ptb/parsed/mrg/wsj" / section
