@@ -42,7 +42,8 @@ def with_mended_verbs(batch: Batch, links: Links) -> Batch:
     opens_verb_phrase = batch.trees.label.among(["VP"]) & (first >= links.nodes)
     token = first[opens_verb_phrase] - links.nodes
     pos = batch.pos.encode(BIT_OF_LABEL, unknown=0)
-    is_before_verb = pos.take(token + 1, mode="clip") & VERB != 0
+    goes_on = token + 1 < batch.offsets[batch.sentence_of[token] + 1]
+    is_before_verb = goes_on & (pos.take(token + 1, mode="clip") & VERB != 0)
     token = token[(pos[token] & (NN | NAME | PLURAL | ADJECTIVE) != 0) & ~is_before_verb]
     if not len(token):
         return batch
@@ -82,7 +83,8 @@ def _is_misleading(forest: Forest, label: Ints, tokens: Table) -> Mask:
     is_weaker = forest.confidence <= forest.confidence[parent]
     hides_verb = holds_verb & is_weaker & (label & (NP | ADJP) != 0)
     # (VP scraped , (VP primed and painted the hull))
-    is_joined = pos.take(start + 1, mode="clip") & (COMMA | CONJUNCTION) != 0
+    goes_on = start + 1 < forest.end[parent]
+    is_joined = goes_on & (pos.take(start + 1, mode="clip") & (COMMA | CONJUNCTION) != 0)
     parts_verbs = is_joined & (label & VP != 0) & (pos[start] & VERB != 0)
 
     harms = is_too_narrow | hides_verb | (is_under_verb_phrase & (swallows_adverbial | parts_verbs))
