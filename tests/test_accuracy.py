@@ -18,11 +18,17 @@ def shortfalls(gold, floors, model=None):
 
 
 def test_the_default_model_on_plain_sentences():
-    assert not shortfalls(ROOT / "tests/data/model-labelled.mrg", [95, 95, 90, 93])
+    assert not shortfalls(ROOT / "tests/data/model-labelled.mrg", [96, 96, 92, 94])
 
 
 @pytest.mark.parametrize(
-    ("corpus", "floors"), [("masc", [87.4, 87.8, 81.2, 90.7]), ("craft", [84.4, 87.3, 78, 88])]
+    ("corpus", "floors"), [("masc", [87.9, 88.3, 82.1, 90.8]), ("craft", [84.7, 87.6, 79.4, 89.5])]
 )
 def test_the_default_model_on_a_development_set(corpora, corpus, floors):
     assert not shortfalls(corpora / corpus / "dev", floors)
+
+
+def test_real_sentences_get_the_same_rows_in_any_order(corpora, tagger):
+    texts = [s.text for s in tagger.tag(" ".join(read_batch(corpora / "masc/dev").words.to_list()))]
+    forwards, backwards = (list(tagger.tag_many(order)) for order in (texts, texts[::-1]))
+    assert [d.to_arrow() for d in forwards] == [d.to_arrow() for d in backwards[::-1]]
