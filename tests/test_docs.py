@@ -83,7 +83,8 @@ def test_the_readmes_first_command(tmp_path):
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("clausefunc/*/*.md")]:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-            headings = re.findall(
-                r"^#+ (.*)", (page.parent / (file or page.name)).read_text(), re.MULTILINE
-            )
-            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], page
+            target = page.parent / (file or page.name)
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                assert anchor in [h.lower().replace(" ", "-") for h in headings], (page, anchor)
