@@ -82,7 +82,7 @@ def test_the_readmes_first_command(tmp_path):
 
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("clausefunc/*/*.md")]:
-        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)(?!`)", page.read_text()):
             target = page.parent / (file or page.name)
             assert target.exists(), (page, file)
             if anchor:

@@ -23,6 +23,7 @@ from clausefunc.storage import Storage
 
 _EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _CATALOG = "org.apache.spark.sql.delta.catalog.DeltaCatalog"
+_KIND_OF_CATALOG = "spark.sql.catalogImplementation"  # a running session keeps its own
 SPARK_ERRORS = PySparkException, Py4JError
 
 
@@ -36,7 +37,8 @@ def open_session(
     """
     try:
         if running := _running_session():
-            with temporarily(running, conf):
+            changeable = {key: conf[key] for key in conf if key != _KIND_OF_CATALOG}
+            with temporarily(running, changeable):
                 yield running
         elif "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has started the JVM
             yield _create(conf, verbose)

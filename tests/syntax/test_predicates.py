@@ -293,6 +293,7 @@ def test_a_parsers_slips_are_mended():
         "sales rose|-",
         "we denied it|asserted",
     ]
+    assert table(doubting(said.replace("denied/VBD", "denied/VBN")), "subject")[2] == "we"
 
 
 LEAVES = """said/VBD is/VBZ to/TO go/VB will/MD asked/VBN not/RB and/CC or/CC ,/, ./. who/WP if/IN

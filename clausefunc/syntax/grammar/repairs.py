@@ -25,6 +25,8 @@ from clausefunc.syntax.grammar.categories import (
     SBAR,
     TENSED,
     TO,
+    VBD,
+    VBN,
     VERB,
     VP,
     S,
@@ -94,14 +96,16 @@ def _is_misleading(forest: Forest, label: Ints, tokens: Table) -> Mask:
 
 def _ends_before_second_report(forest: Forest, label: Ints, tokens: Table) -> Ints:
     """In "The firm said [sales rose but denied it]", the quotation ends before "but"."""
-    pos, end = tokens["label"], forest.end.copy()
+    end = forest.end.copy()
+    pos = np.where(tokens["label"] & VBN, VBD, tokens["label"])  # a tagger confuses the two
     is_saying = (tokens["word"] & (words.SAYING | words.REFUSING) != 0) & (pos & TENSED != 0)
     for conjunction in np.flatnonzero((pos[:-1] & CONJUNCTION != 0) & is_saying[1:]).tolist():
         around = _nodes_around(forest, conjunction, 4)
         if label[around].tolist() != [VP, S, SBAR, VP]:
             continue
         quoted_verb, reporting_verb = forest.start[around[0]], forest.start[around[-1]]
-        is_parallel = is_saying[reporting_verb] and pos[reporting_verb] == pos[conjunction + 1]
+        is_reporting = is_saying[reporting_verb] and tokens["label"][reporting_verb] & TENSED
+        is_parallel = is_reporting and pos[reporting_verb] == pos[conjunction + 1]
         if is_parallel and not is_saying[quoted_verb] and quoted_verb < conjunction:
             end[around[:-1]] = conjunction
     return end
