@@ -87,4 +87,5 @@ def test_links_lead_somewhere():
             assert target.exists(), (page, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                assert anchor in [h.lower().replace(" ", "-") for h in headings], (page, anchor)
+                anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+                assert anchor in anchors, (page, anchor)
