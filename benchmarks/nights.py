@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.harness import CLAUSEFUNC, Bench, header, row, tokens_in
+from benchmarks.harness import CLAUSEFUNC, ROOT, Bench, header, row, tokens_in
 
 _FILES = 10_000
 
@@ -32,11 +32,13 @@ class Cost(NamedTuple):
 def night(program: Sequence[object], corpus: Path, warehouse: Path) -> Cost:
     """The JVM and its workers are nobody's children at their end, so their time is sampled."""
     environment = {**os.environ, "ORT_DISABLE_TELEMETRY": "1"}
-    if program != CLAUSEFUNC:
-        environment.pop("PYTHONPATH", None)  # it would find this checkout
+    # The older release and its workers must not find this checkout, on the path or in the folder.
+    environment["PYTHONPATH"] = str(ROOT) if program == CLAUSEFUNC else ""
     command = [*map(str, program), "tag-corpus", str(corpus), "--warehouse", str(warehouse)]
     used, start = {}, time.perf_counter()
-    with psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process:
+    with psutil.Popen(
+        command, env=environment, cwd=corpus.parent, stderr=subprocess.DEVNULL
+    ) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 for each in (process, *process.children(recursive=True)):
@@ -91,4 +93,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.data.resolve(), Path(scratch), arguments.quick)
         for name in [arguments.only] if arguments.only else parts:
-            parts[name](bench, [[arguments.old], CLAUSEFUNC])
+            parts[name](bench, [[arguments.old.absolute()], CLAUSEFUNC])
