@@ -3,7 +3,7 @@
 import os
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,14 @@ _S3 = ("s3", "s3a", "s3n")
 _GOOGLE = ("gs", "gcs")
 _AZURE = ("abfs", "abfss")
 _HDFS = ("hdfs", "viewfs")
+
+
+Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+
+def as_list(names: Names) -> list[str]:
+    several = [names] if isinstance(names, str | os.PathLike) else names
+    return [os.fspath(name) for name in several]
 
 
 def normalise(location: str | os.PathLike[str]) -> str:

@@ -12,7 +12,7 @@ from clausefunc.reading.blocks import ReadOptions, Reject
 from clausefunc.reading.files import read
 from clausefunc.reading.limits import MAX_REJECTED_SHARE
 from clausefunc.reading.paths import File
-from clausefunc.storage import Storage
+from clausefunc.storage import Names, Storage, as_list
 from clausefunc.syntax.selection import concat
 from clausefunc.taggers import training
 from clausefunc.taggers.fitting import MAIN, UNLABELLED, for_learning, in_turn
@@ -20,19 +20,18 @@ from clausefunc.taggers.learner import Learner
 from clausefunc.taggers.training import Data, Request
 
 Location = str | os.PathLike[str]
-Locations = Location | Sequence[Location]
 _log = getLogger(__name__)
 
 
 def train(
     layer: str,
-    paths: Locations,
+    paths: Names,
     *,
     out: Location,
     learner: str | None = None,
     settings: Mapping[str, Any] | None = None,
-    supplement: Locations = (),
-    text: Locations = (),
+    supplement: Names = (),
+    text: Names = (),
     start_from: Location | None = None,
     overwrite: bool = False,
     encoding: str = "utf-8",
@@ -42,13 +41,13 @@ def train(
     """As the command `train`, with one group after another. Returns the model's id."""
     request = Request(
         layer=layer,
-        paths=_listed(paths),
+        paths=as_list(paths),
         out=os.fspath(out),
         learner=learner,
         settings=settings or {},
-        supplement=_listed(supplement),
+        supplement=as_list(supplement),
         start_from=None if start_from is None else os.fspath(start_from),
-        text=_listed(text),
+        text=as_list(text),
         options=ReadOptions(
             encoding=encoding, sentence_per_line=sentence_per_line or layer == "sentences"
         ),
@@ -60,11 +59,6 @@ def train(
         return _read(files, learner, request)
 
     return training.train(request, Storage(), read_here).id
-
-
-def _listed(locations: Locations) -> list[str]:
-    several = [locations] if isinstance(locations, str | os.PathLike) else locations
-    return [os.fspath(location) for location in several]
 
 
 def _read(files: Mapping[str, Sequence[File]], learner: Learner, request: Request) -> Data:

@@ -17,13 +17,13 @@ from clausefunc.spark.nightly.store import DeltaStore
 from clausefunc.spark.store.pinning import choose_models
 from clausefunc.spark.store.runs import Run, recorded
 from clausefunc.spark.store.warehouse import Warehouse
+from clausefunc.storage import Names, as_list
 from clausefunc.taggers.pipeline import Pipeline
 from clausefunc.warehouse.night import Night, RunLabel
 from clausefunc.warehouse.request import Reading, Request
 from clausefunc.warehouse.state import ANALYSIS
 
 _log = getLogger(__name__)
-Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def tag_corpus(
@@ -78,11 +78,6 @@ def tag_corpus(
         slice_bytes=max(int(slice_mb * 1e6), 1) if slice_mb else None,
     )
     return _run(Warehouse(spark, os.fspath(warehouse)), request)
-
-
-def as_list(names: Names) -> list[str]:
-    several = [names] if isinstance(names, str | os.PathLike) else names
-    return [os.fspath(name) for name in several]
 
 
 def _run(warehouse: Warehouse, request: Request) -> dict[str, int]:
